@@ -1,0 +1,26 @@
+cmake_minimum_required(VERSION 3.16)
+project(latentstream_ros)
+
+find_package(ament_cmake REQUIRED)
+find_package(ament_cmake_python REQUIRED)
+find_package(rosidl_default_generators REQUIRED)
+find_package(builtin_interfaces REQUIRED)
+find_package(geometry_msgs REQUIRED)
+find_package(sensor_msgs REQUIRED)
+
+file(GLOB interfaces RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS
+  msg/*.msg srv/*.srv action/*.action)
+rosidl_generate_interfaces(${PROJECT_NAME} ${interfaces}
+  DEPENDENCIES builtin_interfaces geometry_msgs sensor_msgs)
+
+install(DIRECTORY config launch DESTINATION share/${PROJECT_NAME})
+install(PROGRAMS scripts/bin/camera_node scripts/bin/server DESTINATION lib/${PROJECT_NAME})
+install(PROGRAMS scripts/bin/latentstream DESTINATION bin)
+
+ament_export_dependencies(rosidl_default_runtime)
+ament_package()
+
+# ament_python_install_package would clash with the generated package of the same name. Coming
+# last, the sources' __init__.py replaces the generated one.
+ament_get_python_install_dir(python_dir)
+install(DIRECTORY ${PROJECT_NAME} DESTINATION ${python_dir} PATTERN "*.pyc" EXCLUDE)

@@ -1,0 +1,16 @@
+SHELL := bash
+ENV := . scripts/env.sh &&
+
+.PHONY: setup demo test lint
+
+setup:
+	@scripts/setup.sh
+
+demo: setup
+	@$(ENV) python scripts/demo.py
+
+lint: setup
+	$(ENV) ruff check . && ruff format --check . && mypy
+
+test: lint
+	$(ENV) python -m pytest

@@ -1,0 +1,1 @@
+"""From image messages to keyframes. Needs neither torch nor rclpy."""

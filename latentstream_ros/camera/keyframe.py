@@ -1,0 +1,42 @@
+"""What a camera hands to the memory."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+
+class FrameId(NamedTuple):
+    """Unique for all time: `run` changes whenever the camera node starts."""
+
+    camera: str
+    run: str
+    seq: int
+
+
+@dataclass(frozen=True)
+class Pose:
+    """Where the robot stood: metres, and an x, y, z, w quaternion, in `frame_id` of `map_id`."""
+
+    frame_id: str
+    map_id: str
+    position: tuple[float, ...]
+    orientation: tuple[float, ...]
+
+    @classmethod
+    def of(cls, pose: Any, frame_id: str, map_id: str) -> "Pose":
+        """From a `geometry_msgs/Pose`."""
+        position = tuple(float(getattr(pose.position, axis)) for axis in "xyz")
+        orientation = tuple(float(getattr(pose.orientation, axis)) for axis in "xyzw")
+        return cls(frame_id, map_id, position, orientation)
+
+
+@dataclass(frozen=True)
+class Keyframe:
+    """One sampled frame. A frame too dark to see has no `jpeg`, and only reports that fact."""
+
+    id: FrameId
+    stamp: int
+    """The image's own header stamp, in nanoseconds."""
+    captured: int
+    """When it was taken, on the camera node's timeline."""
+    jpeg: bytes
+    pose: Pose | None = None

@@ -1,0 +1,1 @@
+"""The `latentstream` command. Each subcommand imports what it needs, so `--help` is instant."""

@@ -1,0 +1,48 @@
+"""What the subcommands share: settings, progress bars and notes."""
+
+import sys
+from argparse import Namespace
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+
+from rich.console import Console
+from rich.progress import Progress
+
+from latentstream_ros.clock import SECOND
+from latentstream_ros.config import Config
+from latentstream_ros.paramfile import read_parameters
+from latentstream_ros.replay.recording import Recording
+
+
+def config_of(arguments: Namespace) -> Config:
+    """The defaults, then the parameter file, then the flags."""
+    from_file = read_parameters(arguments.params_file) if arguments.params_file else {}
+    flags = {
+        name.removeprefix("set_"): value
+        for name, value in vars(arguments).items()
+        if name.startswith("set_") and value is not None
+    }
+    return Config().updated({**from_file, **flags})
+
+
+def progress_bars() -> Progress:
+    console = Console(stderr=True)
+    return Progress(
+        console=console, transient=True, redirect_stdout=False, disable=not console.is_terminal
+    )
+
+
+@contextmanager
+def reading(
+    recording: Recording, label: str, until: float | None = None
+) -> Iterator[Callable[[float], None]]:
+    """Shows progress through a recording, given in seconds, and then its notes."""
+    with progress_bars() as bars:
+        task = bars.add_task(label, total=until or recording.duration / SECOND or None)
+        yield lambda seconds: bars.update(task, completed=seconds)
+    show_notes(recording.notes)
+
+
+def show_notes(notes: Iterable[str]) -> None:
+    for note in dict.fromkeys(notes):
+        print(f"note: {note}", file=sys.stderr)

@@ -1,0 +1,222 @@
+"""Every setting, declared once: the source of ROS parameters, CLI flags and the docs' table."""
+
+import dataclasses
+import difflib
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from latentstream_ros.errors import InputError
+
+T = TypeVar("T")
+
+POLICY_NAMES = ("default", "wrws", "latentstream", "recent", "uniform", "semantic", "blind")
+
+
+def _setting(
+    default: T, about: str, *, within: tuple[float, float] | None = None, among: tuple[T, ...] = ()
+) -> T:
+    return field(default=default, metadata={"about": about, "within": within, "among": among})
+
+
+@dataclass(frozen=True)
+class CameraConfig:
+    """Camera"""
+
+    image_topic: tuple[str, ...] = _setting(
+        ("image",), "`Image` or `CompressedImage` topics, one for each camera."
+    )
+    sample_rate: float = _setting(1.0, "Frames kept a second, per camera.", within=(0.01, 30))
+    max_side: int = _setting(640, "Longest side of a keyframe, in pixels.", within=(64, 4096))
+    jpeg_quality: int = _setting(85, "JPEG quality of keyframes.", within=(10, 100))
+    rotation: int = _setting(
+        0, "Degrees clockwise that make the picture upright.", among=(0, 90, 180, 270)
+    )
+    decoder: str = _setting(
+        "builtin", "What turns raw images into pixels.", among=("builtin", "cv_bridge")
+    )
+    outbox_mb: float = _setting(
+        32.0, "Keyframes held until the memory node acknowledges them.", within=(0.1, 4096)
+    )
+
+
+@dataclass(frozen=True)
+class ModelConfig:
+    """Models"""
+
+    model: str = _setting("auto", "The vision-language model: a hub name, a folder, or `auto`.")
+    encoder: str = _setting(
+        "timm/ViT-B-16-SigLIP2", "The SigLIP encoder, in open_clip format: a hub name or a folder."
+    )
+    device: str = _setting("auto", "`auto`, `cpu`, `cuda` or `cuda:N`.")
+    dtype: str = _setting(
+        "auto",
+        "Precision of the weights; `auto` takes the fastest that the hardware has.",
+        among=("auto", "bfloat16", "float16", "float32"),
+    )
+
+
+@dataclass(frozen=True)
+class MemoryConfig:
+    """Memory"""
+
+    novelty: float = _setting(
+        0.93,
+        "A frame opens a new event when its SigLIP cosine to the event's first frame is lower.",
+        within=(0, 1),
+    )
+    token_cache_mb: float = _setting(128.0, "Dense visual tokens kept.", within=(0, 65536))
+    short_frames: int = _setting(8, "Frames in HSM's short tier, per camera.", within=(1, 256))
+    mid_frames: int = _setting(64, "Frames in HSM's mid tier, per camera.", within=(1, 4096))
+    token_budget: int = _setting(2048, "Tokens in all of HSM.", within=(64, 65536))
+    still_floor: float = _setting(
+        0.1, "HSM drops a token that changed by less than this cosine distance.", within=(0, 2)
+    )
+
+
+@dataclass(frozen=True)
+class QueryConfig:
+    """Questions"""
+
+    policy: str = _setting("default", "How frames are chosen for a question.", among=POLICY_NAMES)
+    frames: int = _setting(4, "Most frames shown to the model at once (K).", within=(1, 64))
+    max_new_tokens: int = _setting(64, "Longest free-text answer, in tokens.", within=(1, 1024))
+    timeout: float = _setting(
+        60.0, "Seconds allowed to a request that sets no timeout.", within=(0.01, 3600)
+    )
+    stale_after: float = _setting(
+        10.0, "Seconds without a frame after which a camera is stale.", within=(0.1, 86400)
+    )
+    max_queue: int = _setting(16, "Questions waiting, beyond which it is busy.", within=(1, 1024))
+
+
+@dataclass(frozen=True)
+class EvolutionConfig:
+    """Latent evolution"""
+
+    evolve: bool = _setting(True, "Use latents under the policies that have them.")
+    iterations: int = _setting(4, "Most evolution iterations (R).", within=(0, 64))
+    latents_per_group: int = _setting(2, "Latents in each of three groups (K).", within=(1, 16))
+    evidence_per_group: int = _setting(
+        8, "Tokens that a group retrieves in an iteration (B).", within=(1, 64)
+    )
+    top_delta: int = _setting(10, "Tokens in the top-delta entropy.", within=(2, 1000))
+    estimator: str = _setting(
+        "auto",
+        "`auto` is `reinforce` under the policy `latentstream`, else `gradient`. "
+        "`random` is a control.",
+        among=("auto", "gradient", "reinforce", "random"),
+    )
+    learning_rate: float = _setting(1e-3, "REINFORCE's learning rate (eta).", within=(0, 1))
+    sigma: float = _setting(0.1, "REINFORCE's noise, relative to a token's RMS.", within=(1e-4, 1))
+    step: float = _setting(0.02, "A gradient step, relative to a token's RMS.", within=(1e-4, 1))
+    stall: float = _setting(
+        0.1, "Gradient ascent stops after a step that gains less reward.", within=(0, 5)
+    )
+    reward: str = _setting(
+        "progression",
+        "The paper's reward, or its confidence term alone.",
+        among=("progression", "absolute"),
+    )
+    reward_at: str = _setting(
+        "block",
+        "Read the reward at the end of each group's block, or where the answer would start.",
+        among=("block", "answer"),
+    )
+    latent_start: str = _setting(
+        "newline",
+        "Start the latents from the newline embedding, or from the rescaled bootstrap states.",
+        among=("newline", "bootstrap"),
+    )
+    keep_evidence: bool = _setting(False, "Leave the evidence in the prompt, as an ablation.")
+    seed: int = _setting(0, "Seeds the noise of every question.", within=(0, 2**31))
+
+
+@dataclass(frozen=True)
+class NodeConfig:
+    """Nodes"""
+
+    autostart: bool = _setting(True, "Configure and activate the lifecycle nodes at start.")
+
+
+@dataclass(frozen=True)
+class Setting:
+    """One field of a group, with what is needed to document and check it."""
+
+    name: str
+    group: str
+    default: Any
+    about: str
+    within: tuple[float, float] | None
+    among: tuple[Any, ...]
+
+    @property
+    def allowed(self) -> str:
+        if self.among:
+            return "one of " + ", ".join(map(str, self.among))
+        if self.within:
+            kind = "a whole number" if isinstance(self.default, int) else "a number"
+            return f"{kind} from {self.within[0]:.10g} to {self.within[1]:.10g}"
+        return {bool: "true or false", tuple: "a list of names"}.get(type(self.default), "text")
+
+    def parse(self, given: object) -> Any:
+        """The typed value of `given`, which may be text as typed on a command line."""
+        try:
+            value = _convert(given, type(self.default))
+            low, high = self.within or (None, None)
+            if (self.among and value not in self.among) or (high and not low <= value <= high):
+                raise ValueError
+        except (ValueError, KeyError, TypeError):
+            raise InputError(f"{self.name} must be {self.allowed}, not {given!r}") from None
+        return value
+
+
+def _convert(given: Any, kind: type) -> Any:
+    if kind is bool:
+        return {"true": True, "false": False}[str(given).lower()]
+    if kind is tuple:
+        items = given.strip("[] ").split(",") if isinstance(given, str) else given
+        return tuple(filter(None, (str.strip(item, " '\"") for item in items)))
+    if kind is str:
+        return str.strip(given)
+    number = float(given)
+    if isinstance(given, bool) or not math.isfinite(number) or kind(number) != number:
+        raise ValueError
+    return kind(number)
+
+
+@dataclass(frozen=True)
+class Config:
+    """All settings. Their names are unique across the groups, so users give them flat."""
+
+    camera: CameraConfig = CameraConfig()
+    models: ModelConfig = ModelConfig()
+    memory: MemoryConfig = MemoryConfig()
+    query: QueryConfig = QueryConfig()
+    evolution: EvolutionConfig = EvolutionConfig()
+    nodes: NodeConfig = NodeConfig()
+
+    def updated(self, values: Mapping[str, object]) -> "Config":
+        """A copy with `values` checked and applied."""
+        config = self
+        for name, given in values.items():
+            if name not in SETTINGS:
+                close = difflib.get_close_matches(name.lower(), SETTINGS, 1)
+                hint = f"did you mean {close[0]}?" if close else f"there are {', '.join(SETTINGS)}"
+                raise InputError(f"there is no setting {name!r}; {hint}")
+            setting = SETTINGS[name]
+            group = getattr(config, setting.group)
+            group = dataclasses.replace(group, **{name: setting.parse(given)})
+            config = dataclasses.replace(config, **{setting.group: group})
+        return config
+
+    def value(self, name: str) -> Any:
+        return getattr(getattr(self, SETTINGS[name].group), name)
+
+
+SETTINGS = {
+    item.name: Setting(item.name, group.name, item.default, **item.metadata)
+    for group in dataclasses.fields(Config)
+    for item in dataclasses.fields(getattr(Config, group.name))
+}

@@ -1,0 +1,93 @@
+"""Finds a length of time in text, with the unit names of CLDR and the numerals of num2words."""
+
+import contextlib
+import functools
+import re
+import unicodedata
+
+from babel import Locale
+from babel.units import format_unit
+from num2words import num2words
+
+_LANGUAGES = (
+    "en",
+    "de",
+    "fr",
+    "es",
+    "it",
+    "pt",
+    "nl",
+    "pl",
+    "ru",
+    "uk",
+    "sv",
+    "tr",
+    "ja",
+    "ko",
+    "zh",
+)
+_UNITS = {"second": 1, "minute": 60, "hour": 3600, "day": 86400, "week": 604800}
+_NUMERALS = (*range(1, 61), 90, 100, 120)
+_CJK = "\u3040-\u30ff\u4e00-\u9fff\uac00-\ud7af"
+_BREAK = f"(?:(?<![^\\W\\d{_CJK}])|(?=[{_CJK}]))"
+_END = f"(?:(?![^\\W\\d{_CJK}])|(?<=[{_CJK}]))"
+
+# What neither library knows: amounts that are not numerals, and clipped units.
+_AMOUNTS = {
+    **dict.fromkeys(("half", "halbe", "halben", "demi", "media", "mezz", "meia", "半"), 0.5),
+    **dict.fromkeys(("couple", "两"), 2.0),
+    **dict.fromkeys(("few", "several", "paar", "quelques", "pocos", "几", "数"), 5.0),
+    "quarter": 0.25,
+}
+_CLIPPED = {"secs": 1, "mins": 60, "hrs": 3600, "минуту": 60, "секунду": 1, "分間": 60, "秒間": 1}
+
+
+def find_duration(text: str, *, bare: bool = True) -> float | None:
+    """The first length of time in `text`, in seconds. `bare` lets "the last hour" count as one."""
+    pattern, amounts, units = _vocabulary()
+    text = re.sub(r"(?<=\w)-(?=\w)", " ", unicodedata.normalize("NFKC", text).lower())
+    total, end, larger = None, 0, 0
+    matches = list(pattern.finditer(text))
+    counted = [match for match in matches if match["digits"] or match["word"]]
+    for match in counted:
+        unit = units[match["unit"]]
+        if total is not None and (unit >= larger or match.start() - end > len(", and ")):
+            break
+        amount = (
+            float(match["digits"].replace(",", ".")) if match["digits"] else amounts[match["word"]]
+        )
+        amount += 0.5 * bool(match["half"] or match["half_after"])
+        total, end, larger = (total or 0) + amount * unit, match.end(), unit
+    if total is None and bare:
+        # "Second" is an ordinal more often than not, and a short symbol may be any word.
+        named = (m["unit"] for m in matches if len(m["unit"]) > 3 and units[m["unit"]] > 1)
+        return next((float(units[unit]) for unit in named), None)
+    return total
+
+
+@functools.cache
+def _vocabulary() -> tuple[re.Pattern[str], dict[str, float], dict[str, int]]:
+    amounts, units = dict(_AMOUNTS), dict(_CLIPPED)
+    for language in _LANGUAGES:
+        locale = Locale.parse(language)
+        for unit, seconds in _UNITS.items():
+            for length in ("long", "short", "narrow") if language == "en" else ("long", "short"):
+                for count in (1, 2, 5):
+                    name = format_unit(count, f"duration-{unit}", length, locale=locale)
+                    name = name.replace(str(count), "").strip(" .\xa0\u202f").lower()
+                    if language == "en" or length == "long" or len(name) > 2:
+                        units.setdefault(name, seconds)
+        with contextlib.suppress(NotImplementedError):
+            for number in _NUMERALS:
+                amounts.setdefault(num2words(number, lang=language).replace("-", " "), number)
+    # As bare letters these are far more often metres, or the end of "5'd", than a time.
+    units = {name: seconds for name, seconds in units.items() if name not in ("m", "d", "w")}
+    words, names = (
+        "|".join(map(re.escape, sorted(t, key=len, reverse=True))) for t in (amounts, units)
+    )
+    pattern = (
+        rf"(?:(?:(?P<digits>\d+(?:[.,]\d+)?)|{_BREAK}(?P<word>{words}){_END})"
+        r"(?P<half> and a half)?(?: of)?(?: an?| derni\w+|\s?个)?\s*)?"
+        rf"{_BREAK}(?P<unit>{names}){_END}(?P<half_after> and a half)?"
+    )
+    return re.compile(pattern), amounts, units

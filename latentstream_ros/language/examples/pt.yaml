@@ -1,0 +1,32 @@
+fills:
+  a: "uma escada | um balde vermelho | uma bicicleta | um homem de chapéu | um gato | uma maçã"
+  the: "a porta | o carrinho | o carro | a bola | a xícara na mesa | o cavalo"
+shapes:
+  a: "um * | uma *"
+  the: "o * | a *"
+times:
+  within: "nos últimos cinco minutos | na última hora | nos últimos 30 segundos"
+  ago: "há cinco minutos | 30 segundos atrás"
+questions:
+  now: "O que você está vendo agora? | De que cor é {the}? | O que há à sua frente?"
+  now polar: "{the} está aberta?"
+  present polar: "Você está vendo {a}? | Há {a} aí agora?"
+  past: "De que cor era {the}? | Qual era a cor de {the}?"
+  seen polar: "Você viu {a} {t}? | Havia {a} {t}?"
+  when last: "Quando você viu {the} pela última vez?"
+  when first: "Quando você viu {the} pela primeira vez?"
+  where last: "Onde você viu {the}? | Onde estava {the}?"
+  order first: "O que você viu primeiro, {a} ou {a}?"
+  order last: "O que você viu por último, {a} ou {a}?"
+  order polar first: "Você viu {the} antes de {the}?"
+  order polar last: "Você viu {the} depois de {the}?"
+  summary: "O que aconteceu {t}? | O que você viu {t}?"
+  change: "O que mudou?"
+  change gone: "O que sumiu?"
+  change added: "O que foi adicionado?"
+  change polar: "Alguma coisa mudou?"
+replies:
+  "yes": "sim"
+  "no": "não"
+  after: "depois"
+  other: "vermelho | preto"

@@ -1,0 +1,142 @@
+"""A small probe on SigLIP's word states that labels a sentence and finds its subjects.
+
+It is fitted to the worked examples the first time an encoder is used, and then cached.
+"""
+
+import hashlib
+import itertools
+import logging
+import os
+import random
+from collections.abc import Sequence
+from pathlib import Path
+
+import torch
+from platformdirs import user_cache_path
+from safetensors.torch import load_file, save_file
+from torch import Tensor, nn
+from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
+
+from latentstream_ros.language import corpus
+from latentstream_ros.language.corpus import Example
+from latentstream_ros.models.siglip import Siglip
+
+_log = logging.getLogger(__name__)
+
+HEADS = {
+    "kind": (
+        *("now", "present", "past", "seen", "when", "where"),
+        *("order", "beside", "summary", "change"),
+    ),
+    "form": ("", "polar"),
+    "end": ("", "first", "second", "last"),
+    "sense": ("within", "ago", "older", "opening"),
+    "change": ("", "added", "gone", "moved"),
+    "baseline": ("", "visit", "stay", "just"),
+    "sameness": ("", "same"),
+    "reply": (
+        *("other", "yes", "no", "before", "after", "added", "gone", "moved"),
+        *("within", "ago", "older", "opening", "now"),
+    ),
+}
+MAX_TOKENS = 64
+
+_WIDTH = 128
+_EPOCHS = 8
+_BATCH = 32
+_UNLABELLED = -100
+
+
+class Probe(nn.Module):
+    def __init__(self, features: int) -> None:
+        super().__init__()
+        self.project = nn.Linear(features, _WIDTH)
+        self.context = nn.GRU(_WIDTH, _WIDTH // 2, batch_first=True, bidirectional=True)
+        self.labels = nn.Linear(2 * _WIDTH, sum(map(len, HEADS.values())))
+        self.subject = nn.Linear(2 * _WIDTH, 1)
+
+    def forward(self, states: Tensor) -> tuple[dict[str, Tensor], Tensor]:
+        """Logits of each head (texts, labels), and of each token being in a subject."""
+        words = self.project(states.float())
+        words = torch.cat([words.relu(), self.context(words)[0]], -1)
+        logits = self.labels(words.amax(1)).split([len(each) for each in HEADS.values()], -1)
+        return dict(zip(HEADS, logits, strict=True)), self.subject(words)[..., 0]
+
+
+def load_probe(encoder: Siglip) -> Probe:
+    recipe = [encoder.name, *corpus.sources()]
+    recipe += [Path(source).read_text("utf-8") for source in (__file__, corpus.__file__)]
+    digest = hashlib.sha256("".join(recipe).encode()).hexdigest()[:16]
+    path = user_cache_path("latentstream", ensure_exists=True) / f"reader-{digest}.safetensors"
+    if not path.exists():
+        _log.info("fitting the question reader to %s; this happens once", encoder.name)
+        partial = path.with_suffix(f".{os.getpid()}")
+        save_file(_fit(encoder).state_dict(), partial)
+        partial.replace(path)
+    weights = load_file(path)
+    probe = Probe(weights["project.weight"].shape[1])
+    probe.load_state_dict(weights)
+    return probe.eval().requires_grad_(False)
+
+
+def _fit(encoder: Siglip) -> Probe:
+    batches = [
+        *_batches(encoder, list(corpus.questions()), set(HEADS) - {"reply"}),
+        *_batches(encoder, 3 * list(corpus.replies()), {"reply"}),
+    ]
+    order = random.Random(0)
+    with torch.random.fork_rng([]), torch.enable_grad():
+        torch.manual_seed(0)
+        probe = Probe(batches[0][0].shape[-1])
+        optimiser = torch.optim.AdamW(probe.parameters(), weight_decay=0.1, fused=True)
+        schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 3e-3, _EPOCHS * len(batches))
+        for _ in range(_EPOCHS):
+            for states, targets, tags in order.sample(batches, len(batches)):
+                # Blanking words and features makes it lean on more than one cue.
+                kept = (torch.rand(*states.shape[:2], 1) > 0.05) & (
+                    torch.rand(states.shape[-1]) > 0.3
+                )
+                logits, subject = probe(states * kept / 0.7)
+                loss = sum(
+                    cross_entropy(logits[head], target, reduction="sum", label_smoothing=0.02)
+                    for head, target in targets.items()
+                ) + binary_cross_entropy_with_logits(subject, tags, reduction="sum") / 3 * (
+                    "kind" in targets
+                )
+                optimiser.zero_grad()
+                (loss / _BATCH).backward()
+                optimiser.step()
+                schedule.step()
+    return probe
+
+
+def _batches(
+    encoder: Siglip, examples: Sequence[Example], heads: set[str]
+) -> list[tuple[Tensor, dict[str, Tensor], Tensor]]:
+    """Batches of equal length, so that nothing is padded: states, targets and subject tags."""
+    tokenized = [(*encoder.tokenize(example.text), example) for example in examples]
+    random.Random(0).shuffle(tokenized)
+    tokenized.sort(key=lambda item: len(item[0]))
+    batches = []
+    for _, group in itertools.groupby(tokenized, lambda item: len(item[0])):
+        while batch := list(itertools.islice(group, _BATCH)):
+            ids, offsets, members = zip(*batch, strict=True)
+            targets = {
+                head: torch.tensor([_target(head, example) for example in members])
+                for head in HEADS
+                if head in heads
+            }
+            tags = [
+                [any(start < end <= stop for start, stop in example.subjects) for _, end in spans]
+                for spans, example in zip(offsets, members, strict=True)
+            ]
+            batches.append(
+                (encoder.word_states(torch.tensor(ids)), targets, torch.tensor(tags).float())
+            )
+    return batches
+
+
+def _target(head: str, example: Example) -> int:
+    labels = HEADS[head]
+    default = _UNLABELLED if labels[0] else 0
+    return next((at for at, label in enumerate(labels) if label in example.labels), default)

@@ -1,0 +1,81 @@
+"""Reads a question with the text tower of the encoder that is loaded anyway."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import torch
+
+from latentstream_ros.language.corpus import normalise
+from latentstream_ros.language.durations import find_duration
+from latentstream_ros.language.probe import HEADS, MAX_TOKENS, load_probe
+from latentstream_ros.language.subjects import Subjects
+from latentstream_ros.models.siglip import Siglip
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What a question asks. The labels are those of `HEADS`."""
+
+    kind: str
+    about_now: float
+    """The probability that it is about the present view."""
+    subjects: Subjects
+    polar: bool
+    """Whether it asks for a yes or a no."""
+    end: str
+    duration: float | None
+    sense: str
+    """How `duration` is meant."""
+    change: str
+    baseline: str
+    same: bool
+    """Whether a yes means that nothing has changed."""
+    replies: tuple[str, ...]
+    """What each choice means."""
+
+
+class Reader:
+    def __init__(self, encoder: Siglip) -> None:
+        self._encoder = encoder
+        self._probe = load_probe(encoder)
+        find_duration("")
+
+    def read(self, question: str, choices: Sequence[str] = ()) -> Reading:
+        heads, subjects = self._label(question)
+        best = {head: max(odds, key=odds.__getitem__) for head, odds in heads.items()}
+        replies = tuple(self._reply(choice) for choice in choices)
+        polar = {"yes", "no"} <= set(replies) if choices else best["form"] == "polar"
+        kinds = heads["kind"]
+        if choices:
+            # Choices settle the form, and so rule out the kinds that cannot take it.
+            barred = ("when", "where", "beside", "summary") if polar else ("seen", "present")
+            kinds = {kind: odds for kind, odds in kinds.items() if kind not in barred}
+        return Reading(
+            kind=max(kinds, key=kinds.__getitem__),
+            about_now=(kinds["now"] + kinds.get("present", 0)) / sum(kinds.values()),
+            subjects=subjects,
+            polar=polar,
+            end=best["end"],
+            duration=find_duration(question),
+            sense=best["sense"],
+            change=best["change"],
+            baseline=best["baseline"],
+            same=bool(best["sameness"]),
+            replies=replies,
+        )
+
+    def _reply(self, choice: str) -> str:
+        odds = self._label(choice)[0]["reply"]
+        return max(odds, key=odds.__getitem__)
+
+    def _label(self, text: str) -> tuple[dict[str, dict[str, float]], Subjects]:
+        """The probability of every label, and the subjects."""
+        text = normalise(text) or "?"
+        # A long message has its question at the end.
+        ids, offsets = (each[-MAX_TOKENS:] for each in self._encoder.tokenize(text))
+        logits, subject = self._probe(self._encoder.word_states(torch.tensor([ids])))
+        heads = {
+            head: dict(zip(labels, logits[head][0].softmax(0).tolist(), strict=True))
+            for head, labels in HEADS.items()
+        }
+        return heads, Subjects.find(text, offsets, subject[0].tolist())

@@ -1,0 +1,1 @@
+"""What the robot remembers: the frame store, the SigLIP cache, and HSM."""

@@ -1,0 +1,114 @@
+"""Questions and answers, as the core sees them."""
+
+import math
+import uuid
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from enum import IntEnum
+
+from latentstream_ros.camera.keyframe import Pose
+from latentstream_ros.errors import InputError
+
+MAX_QUESTION = 2000
+MAX_CHOICES = 26
+SCOPES = ("now", "past")
+
+
+class Status(IntEnum):
+    """The same numbers as in `msg/Answer.msg`."""
+
+    UNKNOWN = 0
+    OK = 1
+    NOT_SEEN = 2
+    BEYOND_MEMORY = 3
+    UNSURE = 4
+    NO_FRAMES = 5
+    CAMERA_STALE = 6
+    TOO_DARK = 7
+    NOT_READY = 8
+    BUSY = 9
+    TIMED_OUT = 10
+    CANCELLED = 11
+    INVALID = 12
+    FAILED = 13
+
+
+class UnansweredError(Exception):
+    """Ends a question with a status other than OK."""
+
+    def __init__(self, status: Status, message: str) -> None:
+        super().__init__(message)
+        self.status = status
+
+
+@dataclass(frozen=True)
+class Request:
+    """`since` and `until` are memory times; `max_age` and `timeout` are seconds, with 0 unset."""
+
+    question: str
+    choices: tuple[str, ...] = ()
+    min_probability: float = 0.0
+    camera: str = ""
+    scope: str = ""
+    since: int | None = None
+    until: int | None = None
+    max_age: float = 0.0
+    timeout: float = 0.0
+
+    def check(self) -> None:
+        if not self.question.strip():
+            raise InputError("the question is empty")
+        if (length := len(self.question)) > MAX_QUESTION:
+            raise InputError(f"the question has {length} characters; the limit is {MAX_QUESTION}")
+        if len(self.choices) == 1 or len(self.choices) > MAX_CHOICES:
+            raise InputError(f"give no choices, or 2 to {MAX_CHOICES}, not {len(self.choices)}")
+        if (length := sum(map(len, self.choices))) > MAX_QUESTION:
+            raise InputError(f"the choices have {length} characters; the limit is {MAX_QUESTION}")
+        if not all(choice.strip() for choice in self.choices):
+            raise InputError("a choice is empty")
+        if self.scope not in ("", *SCOPES):
+            raise InputError(f"scope must be empty, now or past, not {self.scope!r}")
+        if self.scope == "now" and self.until is not None:
+            raise InputError("a question about now cannot have an `until`")
+        if self.since is not None and self.until is not None and self.since > self.until:
+            raise InputError("`since` is later than `until`")
+        if not 0 <= self.min_probability <= 1:
+            raise InputError(f"min_probability must be from 0 to 1, not {self.min_probability:g}")
+        for name in ("max_age", "timeout"):
+            if not 0 <= (seconds := getattr(self, name)) < math.inf:
+                raise InputError(f"{name} must be 0 or more seconds, not {seconds:g}")
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """A frame behind an answer. `age` is in seconds, when the question was taken up."""
+
+    camera: str
+    stamp: int
+    time: int
+    age: float
+    pose: Pose | None
+    jpeg: bytes
+
+
+@dataclass
+class Answer:
+    """`choice` is -1, and `text` empty, unless the status is OK. Durations are in seconds."""
+
+    question: str
+    status: Status = Status.UNKNOWN
+    message: str = ""
+    text: str = ""
+    choice: int = -1
+    probability: float = 0.0
+    evidence: list[Evidence] = field(default_factory=list)
+    scope: str = ""
+    policy: str = ""
+    evolved: bool = False
+    reward_gain: float = 0.0
+    newest_frame_age: float = -1.0
+    first_token_time: float = 0.0
+    total_time: float = 0.0
+    relevance: tuple[Sequence[int], Sequence[float]] = field(default=((), ()), repr=False)
+    """The memory times of the frames that were searched, and each one's cosine to the question."""
+    id: str = field(default_factory=lambda: uuid.uuid4().hex)

@@ -1,0 +1,71 @@
+"""The light image-text encoder that sees every sampled frame."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import open_clip
+import torch
+from numpy.typing import NDArray
+from PIL.Image import Image
+from torch import Tensor
+from torch.nn.functional import layer_norm, normalize
+
+from latentstream_ros.errors import InputError
+from latentstream_ros.models.hardware import Hardware
+
+_WORD_LAYERS = [0, 2, 5]
+
+
+class Siglip:
+    """Embeds pictures and text as unit float32 vectors on the CPU."""
+
+    def __init__(self, name: str, folder: Path, hardware: Hardware) -> None:
+        if not (folder / "open_clip_config.json").exists():
+            raise InputError(f"the encoder {name!r} is not in open_clip's format")
+        self.name = name
+        self._hardware = hardware
+        model, _, self._preprocess = open_clip.create_model_and_transforms(f"local-dir:{folder}")
+        self._scale = float(model.logit_scale.detach().exp())
+        self._bias = float(model.logit_bias.detach())
+        self._model = model.to(hardware.device, hardware.dtype).eval().requires_grad_(False)
+        self._tokenizer = open_clip.get_tokenizer(f"local-dir:{folder}")
+        anything = [f"a photo of a {name}" for name in open_clip.IMAGENET_CLASSNAMES[::25]]
+        self._generic = self.embed_texts(anything).mean(0)
+
+    def embed_picture(self, picture: Image) -> Tensor:
+        pixels = self._preprocess(picture)[None].to(self._hardware.device, self._hardware.dtype)
+        return normalize(self._model.encode_image(pixels).float()).cpu()[0]
+
+    def embed_texts(self, texts: Sequence[str]) -> Tensor:
+        ids = self._tokenizer(list(texts)).to(self._hardware.device)
+        return normalize(self._model.encode_text(ids).float()).cpu()
+
+    def query_for(self, things: Sequence[str]) -> Tensor:
+        """Vectors that search frames for these things.
+
+        Some frames, blurred or bare ones mostly, score well on any text. Taking off part of the
+        mean of many unrelated texts removes that head start.
+        """
+        return self.embed_texts([f"a photo of {thing}" for thing in things]) - 0.7 * self._generic
+
+    def tokenize(self, text: str) -> tuple[list[int], list[tuple[int, int]]]:
+        """The text's token ids, and the characters that each stands for."""
+        tokens = self._tokenizer.tokenizer(
+            text, add_special_tokens=False, return_offsets_mapping=True
+        )
+        return tokens["input_ids"], tokens["offset_mapping"]
+
+    def word_states(self, ids: Tensor) -> Tensor:
+        """What the text tower's lower half makes of each token: (texts, tokens, features)."""
+        states = self._model.text.forward_intermediates(
+            ids.to(self._hardware.device),
+            indices=_WORD_LAYERS,
+            stop_early=True,
+            intermediates_only=True,
+        )["text_intermediates"]
+        return torch.cat([layer_norm(each, each.shape[-1:]) for each in states], -1).cpu()
+
+    def log_odds(self, cosine: NDArray[Any]) -> NDArray[Any]:
+        """SigLIP's own calibration of a cosine: the log-odds that the text is the caption."""
+        return cosine * self._scale + self._bias

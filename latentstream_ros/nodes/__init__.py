@@ -1,0 +1,1 @@
+"""The ROS shell. Nothing outside this package imports rclpy."""

@@ -1,0 +1,93 @@
+"""Between the core's dataclasses and ROS messages."""
+
+import array
+from typing import Any
+
+from builtin_interfaces.msg import Time
+from geometry_msgs.msg import Point, Quaternion
+from geometry_msgs.msg import Pose as PoseMessage
+from sensor_msgs.msg import CompressedImage
+from std_msgs.msg import Header
+
+from latentstream_ros import msg
+from latentstream_ros.camera.keyframe import FrameId, Keyframe, Pose
+from latentstream_ros.clock import SECOND, Timeline
+from latentstream_ros.messages import Answer, Evidence, Request
+
+
+def to_time(nanoseconds: int) -> Time:
+    return Time(sec=nanoseconds // SECOND, nanosec=nanoseconds % SECOND)
+
+
+def from_time(time: Time) -> int:
+    return int(time.sec * SECOND + time.nanosec)
+
+
+def memory_time(time: Time, timeline: Timeline) -> int | None:
+    """A time in a request, where zero means unset."""
+    return timeline.from_clock(from_time(time)) if from_time(time) else None
+
+
+def to_pose(pose: Pose | None) -> msg.ViewPose:
+    if pose is None:
+        return msg.ViewPose()
+    position = Point(**dict(zip("xyz", pose.position, strict=True)))
+    orientation = Quaternion(**dict(zip("xyzw", pose.orientation, strict=True)))
+    placed = PoseMessage(position=position, orientation=orientation)
+    return msg.ViewPose(known=True, frame_id=pose.frame_id, map_id=pose.map_id, pose=placed)
+
+
+def to_keyframe(keyframe: Keyframe, now: int) -> msg.Keyframe:
+    return msg.Keyframe(
+        **keyframe.id._asdict(),
+        stamp=to_time(keyframe.stamp),
+        captured=keyframe.captured,
+        age=now - keyframe.captured,
+        jpeg=array.array("B", keyframe.jpeg),
+        pose=to_pose(keyframe.pose),
+    )
+
+
+def frame_id_of(message: Any) -> FrameId:
+    return FrameId(message.camera, message.run, message.seq)
+
+
+def from_keyframe(message: msg.Keyframe) -> Keyframe:
+    view = message.pose
+    pose = Pose.of(view.pose, view.frame_id, view.map_id) if view.known else None
+    return Keyframe(
+        frame_id_of(message), from_time(message.stamp), message.captured, bytes(message.jpeg), pose
+    )
+
+
+def from_request(message: Any, timeline: Timeline) -> Request:
+    return Request(
+        question=message.question,
+        choices=tuple(message.choices),
+        min_probability=message.min_probability,
+        camera=message.camera,
+        scope=message.scope.strip().lower(),
+        since=memory_time(message.since, timeline),
+        until=memory_time(message.until, timeline),
+        max_age=message.max_age,
+        timeout=message.timeout,
+    )
+
+
+def to_evidence(item: Evidence) -> msg.Evidence:
+    stamp = to_time(item.stamp)
+    image = CompressedImage(
+        header=Header(stamp=stamp), format="jpeg", data=array.array("B", item.jpeg)
+    )
+    return msg.Evidence(
+        camera=item.camera, stamp=stamp, age=item.age, pose=to_pose(item.pose), image=image
+    )
+
+
+def to_answer(answer: Answer) -> msg.Answer:
+    plain = msg.Answer.get_fields_and_field_types().keys() - {"status", "evidence"}
+    return msg.Answer(
+        status=int(answer.status),
+        evidence=[to_evidence(item) for item in answer.evidence],
+        **{name: getattr(answer, name) for name in plain},
+    )

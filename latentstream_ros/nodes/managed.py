@@ -1,0 +1,193 @@
+"""What the three nodes share: parameters from `Config`, a lifecycle, and a process to run in."""
+
+import logging
+import os
+import signal
+import sys
+import time
+from collections import deque
+from collections.abc import Callable, Collection, Sequence
+from typing import Any
+
+import rclpy
+from rcl_interfaces.msg import ParameterDescriptor, SetParametersResult
+from rclpy.clock import Clock, ClockType
+from rclpy.executors import SingleThreadedExecutor
+from rclpy.lifecycle import LifecycleNode, TransitionCallbackReturn
+from rclpy.signals import SignalHandlerOptions
+
+from latentstream_ros.clock import Timeline
+from latentstream_ros.config import SETTINGS, Config
+from latentstream_ros.errors import InputError
+
+PREFIX = "latentstream/"
+_ROS_OWN = ("use_sim_time", "start_type_description_service", "qos_overrides")
+
+
+class ManagedNode(LifecycleNode):
+    """A lifecycle node whose subclasses fill in `configure`, `activate` and their opposites."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(
+            f"latentstream_{name}", automatically_declare_parameters_from_overrides=True
+        )
+        self.config = Config()
+        self.active = False
+        self.failure = ""
+        """Once set, the process ends with this message."""
+        self._configured = False
+        self._calls: deque[Callable[[], object]] = deque()
+        self._wake = self.create_guard_condition(self._run_calls)
+        self._steady = Clock(clock_type=ClockType.STEADY_TIME)
+
+    def given(self) -> dict[str, object]:
+        return {
+            name: parameter.value
+            for name, parameter in self.get_parameters_by_prefix("").items()
+            if not name.startswith(_ROS_OWN)
+        }
+
+    def adopt(self, config: Config, groups: Collection[str]) -> None:
+        """Takes the process's settings, and shows those of `groups` as its parameters."""
+        self.config = config
+        for name, setting in SETTINGS.items():
+            if setting.group in groups and not self.has_parameter(name):
+                value = config.value(name)
+                about = ParameterDescriptor(
+                    description=setting.about, additional_constraints=setting.allowed
+                )
+                self.declare_parameter(
+                    name, list(value) if isinstance(value, tuple) else value, about
+                )
+        self.add_on_set_parameters_callback(
+            lambda _: SetParametersResult(successful=False, reason="settings are read at start")
+        )
+
+    def call_soon(self, call: Callable[[], object]) -> None:
+        """Has the executor's thread make the call. Safe from any thread and in a signal handler."""
+        self._calls.append(call)
+        self._wake.trigger()
+
+    def fail(self, message: str) -> None:
+        self.call_soon(lambda: setattr(self, "failure", message))
+
+    def every(self, seconds: float, callback: Callable[[], object]) -> Any:
+        """A timer that runs even while simulated time stands still."""
+        return self.create_timer(seconds, callback, clock=self._steady)
+
+    def clock_reading(self) -> int:
+        return int(self.get_clock().now().nanoseconds)
+
+    def new_timeline(self) -> Timeline:
+        return Timeline(self.clock_reading, None if self.simulated else time.monotonic_ns)
+
+    @property
+    def simulated(self) -> bool:
+        return bool(self.get_parameter("use_sim_time").value)
+
+    def configure(self) -> None: ...
+    def activate(self) -> None: ...
+    def deactivate(self) -> None: ...
+    def cleanup(self) -> None: ...
+
+    def on_configure(self, state: Any) -> Any:
+        return self._transition(self.configure, configured=True, active=False)
+
+    def on_activate(self, state: Any) -> Any:
+        return self._transition(self.activate, configured=True, active=True)
+
+    def on_deactivate(self, state: Any) -> Any:
+        return self._transition(self.deactivate, configured=True, active=False)
+
+    def on_cleanup(self, state: Any) -> Any:
+        return self._transition(self.cleanup, configured=False, active=False)
+
+    def on_shutdown(self, state: Any) -> Any:
+        if self.active:
+            self.on_deactivate(state)
+        return self.on_cleanup(state) if self._configured else TransitionCallbackReturn.SUCCESS
+
+    def _transition(self, step: Callable[[], None], *, configured: bool, active: bool) -> Any:
+        # rclpy would swallow an exception without a word.
+        try:
+            step()
+        except Exception as error:
+            self.get_logger().error(f"{step.__name__} failed: {error}")
+            return TransitionCallbackReturn.FAILURE
+        self._configured, self.active = configured, active
+        return TransitionCallbackReturn.SUCCESS
+
+    def _run_calls(self) -> None:
+        while self._calls:
+            self._calls.popleft()()
+
+
+class _RosLog(logging.Handler):
+    """Passes the core's log on to a node's."""
+
+    def __init__(self, node: ManagedNode) -> None:
+        super().__init__()
+        self._logger = node.get_logger()
+
+    def emit(self, record: logging.LogRecord) -> None:
+        # rclpy ties a severity to each line that logs.
+        if record.levelno >= logging.ERROR:
+            self._logger.error(self.format(record))
+        elif record.levelno >= logging.WARNING:
+            self._logger.warning(self.format(record))
+        else:
+            self._logger.info(self.format(record))
+
+
+def read_config(nodes: Sequence[ManagedNode]) -> Config:
+    """The nodes of one process share their settings."""
+    return Config().updated({name: value for node in nodes for name, value in node.given().items()})
+
+
+def run(build: Callable[[], tuple[Sequence[ManagedNode], Callable[[], bool]]]) -> None:
+    """Spins the nodes until a signal or a failure, and exits.
+
+    `build` also returns what stops their work, and says whether it has stopped.
+    """
+    signals: list[int] = []
+    nodes: Sequence[ManagedNode] = ()
+
+    def on_signal(number: int, _: object) -> None:
+        signals.append(number)
+
+    # Our own handlers keep the context alive, so that callers still get their replies.
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, on_signal)
+    rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
+    try:
+        nodes, stop = build()
+    except InputError as error:
+        rclpy.try_shutdown()
+        sys.exit(f"error: {error}")
+    log = logging.getLogger("latentstream_ros")
+    log.addHandler(_RosLog(nodes[-1]))
+    log.setLevel(logging.INFO)
+    log.propagate = False
+    executor = SingleThreadedExecutor()
+    for node in nodes:
+        executor.add_node(node)
+        for trigger in (
+            node.trigger_configure,
+            node.trigger_activate,
+        ) * node.config.nodes.autostart:
+            if not node.failure and trigger() != TransitionCallbackReturn.SUCCESS:
+                node.failure = f"{node.get_name()} could not start"
+    while not signals and not any(node.failure for node in nodes):
+        executor.spin_once(timeout_sec=0.25)
+    stopped = stop()
+    flushed = time.monotonic() + 0.2
+    while time.monotonic() < flushed:
+        executor.spin_once(timeout_sec=0.02)
+    failures = [node.failure for node in nodes if node.failure]
+    for failure in failures:
+        log.error("%s", failure)
+    for node in nodes:
+        node.destroy_node()
+    rclpy.try_shutdown()
+    # A thread that is still inside torch would abort an ordinary exit.
+    (sys.exit if stopped else os._exit)(1 if failures else 0)

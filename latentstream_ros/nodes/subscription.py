@@ -1,0 +1,99 @@
+"""A subscription that takes its type and QoS from whoever publishes."""
+
+import time
+from collections.abc import Callable, Collection
+from importlib import import_module
+from typing import Any
+
+from rclpy.node import Node
+from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
+from rclpy.serialization import deserialize_message
+
+from latentstream_ros.errors import InputError
+
+_PATIENCE = 3.0
+_REPEAT = 30.0
+
+
+def message_class(type_name: str) -> Any:
+    package, _, name = type_name.split("/")
+    return getattr(import_module(f"{package}.msg"), name)
+
+
+class MatchedSubscription:
+    """Calls back with a function that parses the message, so a skipped one costs next to nothing.
+
+    A reliable subscriber hears nothing from a best-effort publisher, while a best-effort one loses
+    most large images. So neither will do for every camera.
+    """
+
+    def __init__(
+        self,
+        node: Node,
+        topic: str,
+        types: Collection[str],
+        callback: Callable[[Callable[[], Any]], None],
+        *,
+        latched: bool = False,
+    ) -> None:
+        try:
+            self.topic: str = node.resolve_topic_name(topic)
+        except Exception as error:
+            raise InputError(f"{topic!r} is not a valid topic name") from error
+        self.problem = ""
+        self._node, self._types, self._callback, self._latched = node, types, callback, latched
+        self._subscription: Any = None
+        self._matched: tuple[str, bool, bool] | None = None
+        self._warn_at = time.monotonic() + _PATIENCE
+
+    def refresh(self) -> None:
+        """Looks at the graph, and subscribes anew if the publishers have changed."""
+        publishers = self._node.get_publishers_info_by_topic(self.topic)
+        usable = [each for each in publishers if each.topic_type in self._types]
+        self.problem = "" if usable else self._explain(publishers)
+        if not usable:
+            if time.monotonic() > self._warn_at:
+                self._warn_at = time.monotonic() + _REPEAT
+                self._node.get_logger().warning(self.problem)
+            return
+        profiles = [each.qos_profile for each in usable]
+        wanted = (
+            usable[0].topic_type,
+            all(qos.reliability == ReliabilityPolicy.RELIABLE for qos in profiles),
+            self._latched
+            and all(qos.durability == DurabilityPolicy.TRANSIENT_LOCAL for qos in profiles),
+        )
+        if wanted != self._matched:
+            self.close()
+            self._matched = type_name, reliable, latched = wanted
+            kind = message_class(type_name)
+            qos = QoSProfile(
+                depth=1,
+                reliability=ReliabilityPolicy.RELIABLE
+                if reliable
+                else ReliabilityPolicy.BEST_EFFORT,
+                durability=DurabilityPolicy.TRANSIENT_LOCAL
+                if latched
+                else DurabilityPolicy.VOLATILE,
+            )
+            self._subscription = self._node.create_subscription(
+                kind,
+                self.topic,
+                lambda data: self._callback(lambda: deserialize_message(data, kind)),
+                qos,
+                raw=True,
+            )
+
+    def close(self) -> None:
+        if self._subscription:
+            self._node.destroy_subscription(self._subscription)
+        self._subscription = self._matched = None
+
+    def _explain(self, publishers: list[Any]) -> str:
+        others = [
+            name
+            for name, types in self._node.get_topic_names_and_types()
+            if set(types) & set(self._types) and self._node.count_publishers(name)
+        ]
+        found = f"is of type {publishers[0].topic_type}" if publishers else "has no publisher"
+        return f"{self.topic} {found}; topics that would do: {', '.join(others) or 'none'}"

@@ -1,0 +1,92 @@
+"""The one answer path that live nodes, replay and evaluation share."""
+
+import dataclasses
+import io
+import time
+
+from latentstream_ros.clock import SECOND
+from latentstream_ros.config import Config
+from latentstream_ros.errors import InputError
+from latentstream_ros.memory.memory import Memory, Snapshot
+from latentstream_ros.memory.store import Frame
+from latentstream_ros.messages import Answer, Evidence, Request, Status, UnansweredError
+from latentstream_ros.query.inquiry import Finding, Hooks, Inquiry, Models
+from latentstream_ros.query.policies import POLICIES
+from latentstream_ros.query.sight import require_frames
+
+_THUMBNAIL = (320, 320)
+
+
+def answer(
+    request: Request,
+    memory: Memory,
+    models: Models,
+    config: Config,
+    hooks: Hooks | None = None,
+    received: float | None = None,
+) -> Answer:
+    """Answers from the memory as it is now. `received` is a reading of `time.perf_counter`."""
+    received = received or time.perf_counter()
+    hooks = hooks or Hooks()
+    snapshot = memory.snapshot()
+    inquiry = _open(request, snapshot, memory, models, config, hooks)
+    result = Answer(request.question, policy=config.query.policy)
+    if len(inquiry.history):
+        result.newest_frame_age = (snapshot.now - int(inquiry.history.times[-1])) / SECOND
+    try:
+        request.check()
+        require_frames(inquiry)
+        finding = POLICIES[config.query.policy].find(inquiry)
+        result.first_token_time = (inquiry.first_token or time.perf_counter()) - received
+        result.evidence = [_evidence(frame, snapshot.now) for frame in finding.frames]
+        result.probability = finding.probability
+        _require_confidence(finding, request)
+        result.status, result.text, result.choice = Status.OK, finding.text, finding.choice
+        if inquiry.first_token is None:
+            hooks.on_text(finding.text)
+    except InputError as error:
+        result.status, result.message = Status.INVALID, str(error)
+    except UnansweredError as error:
+        result.status, result.message = error.status, str(error)
+    result.scope, result.relevance = inquiry.scope, inquiry.relevance
+    if inquiry.evolution:
+        result.evolved, result.reward_gain = True, inquiry.evolution.gain
+    result.total_time = time.perf_counter() - received
+    result.first_token_time = result.first_token_time or result.total_time
+    return result
+
+
+def _open(
+    request: Request,
+    snapshot: Snapshot,
+    memory: Memory,
+    models: Models,
+    config: Config,
+    hooks: Hooks,
+) -> Inquiry:
+    estimator = POLICIES[config.query.policy].estimator
+    if estimator and config.evolution.estimator == "auto":
+        evolution = dataclasses.replace(config.evolution, estimator=estimator)
+        config = dataclasses.replace(config, evolution=evolution)
+    history = snapshot.history.of_camera(request.camera) if request.camera else snapshot.history
+    with_latents = bool(estimator) and config.evolution.evolve
+    return Inquiry(
+        request, snapshot, history, snapshot.bank, memory, models, config, hooks, with_latents
+    )
+
+
+def _require_confidence(finding: Finding, request: Request) -> None:
+    if finding.probability < request.min_probability:
+        raise UnansweredError(
+            Status.UNSURE,
+            f"the likeliest answer, {finding.text!r}, has a probability of "
+            f"{finding.probability:.2f}, below {request.min_probability:g}",
+        )
+
+
+def _evidence(frame: Frame, now: int) -> Evidence:
+    picture, jpeg = frame.picture(), io.BytesIO()
+    picture.thumbnail(_THUMBNAIL)
+    picture.save(jpeg, "JPEG")
+    age = (now - frame.time) / SECOND
+    return Evidence(frame.camera, frame.stamp, frame.time, age, frame.pose, jpeg.getvalue())

@@ -1,0 +1,164 @@
+"""Then against now, in the place in view."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from PIL.Image import Image
+
+from latentstream_ros.clock import SECOND
+from latentstream_ros.language.reader import Reading
+from latentstream_ros.memory.hsm import Tier
+from latentstream_ros.memory.store import Frame
+from latentstream_ros.messages import Status, UnansweredError
+from latentstream_ros.query.inquiry import Finding, Inquiry, View
+from latentstream_ros.query.recall.details import match_choices
+from latentstream_ros.query.recall.differences import differing_patches, overlay
+from latentstream_ros.query.recall.replies import yes_or_no
+from latentstream_ros.query.recall.search import Search, peaks
+from latentstream_ros.query.sight import current_frames
+
+_SAME_PLACE = 0.7
+_SAME_VIEW = 0.9
+_SAME_THING = 0.8
+_JUST_NOW = 3 * SECOND
+_TRIES = 6
+_PIXEL_ODDS = 4.0
+"""The weight of the pixels' verdict. A small VLM cannot overrule it; a sure, large one can."""
+
+
+@dataclass(frozen=True)
+class Change:
+    kind: str
+    """`added`, `gone` or `moved`."""
+    picture: Image
+    vector: torch.Tensor
+    direction: str = ""
+
+
+def change(inquiry: Inquiry, reading: Reading) -> Finding:
+    scope, frames = inquiry.scope, current_frames(inquiry)
+    inquiry.scope = scope
+    subject = reading.subjects.whole
+    now = (
+        max(frames, key=Search(inquiry, subject).prior_of) if subject and frames[1:] else frames[0]
+    )
+    then, changes = None, []
+    for then, changes in _comparisons(inquiry, reading, now):  # noqa: B007
+        if changes:
+            break
+    if then is None:
+        raise UnansweredError(Status.UNSURE, "no earlier view of this place is in memory")
+    asked = [each for each in changes if each.kind == reading.change]
+    if reading.polar or not changes:
+        # Whatever was added or taken away has moved too.
+        found = asked if reading.change in ("added", "gone") else changes
+        question = "Has anything changed between the first image and the second?"
+        odds = inquiry.agree(inquiry.look([then, now]), question) + _PIXEL_ODDS * (
+            1 if found else -1
+        )
+        if reading.polar:
+            return yes_or_no(inquiry, reading, -odds if reading.same else odds, [now, then])
+        if odds > 0 or (inquiry.request.choices and "no" not in reading.replies):
+            return inquiry.decode(inquiry.look([then, now]), inquiry.request.question, [now, then])
+        finding = yes_or_no(inquiry, reading, odds, [now, then])
+        return (
+            finding
+            if finding.choice >= 0
+            else Finding("Nothing has changed.", [now, then], -1, finding.probability)
+        )
+    if inquiry.request.choices:
+        return _choose(inquiry, reading, asked or changes, [now, then])
+    lines: list[str] = []
+    for each in (asked or changes)[:2]:
+        lead = (" " if lines else "") + f"{each.kind.capitalize()}{each.direction}: "
+        question = "What is the main object in this image? Name it in a few words."
+        lines.append(inquiry.say(View([each.picture], [Tier.SHORT]), question, lead, 0.5))
+    return Finding("".join(lines), [now, then], probability=inquiry.fluency)
+
+
+def _choose(
+    inquiry: Inquiry, reading: Reading, changes: list[Change], frames: list[Frame]
+) -> Finding:
+    choices, meanings, main = inquiry.request.choices, np.array(reading.replies), changes[0]
+    odds = match_choices(inquiry, torch.stack([each.vector for each in changes]))
+    odds += 0.5 * inquiry.weigh(
+        View([main.picture], [Tier.SHORT]), "What is in this image?", choices
+    )
+    wrong_kind = np.isin(meanings, ("no", "added", "gone", "moved")) & ~np.isin(
+        meanings, [c.kind for c in changes]
+    )
+    odds -= 20 * wrong_kind
+    if main.direction:
+        sides = inquiry.encoder.embed_texts([f"moved to the {side}" for side in ("left", "right")])
+        leftward = (inquiry.encoder.embed_texts(choices) @ (sides[0] - sides[1])).numpy()
+        odds += 100 * (meanings == "moved") * leftward * (1 if "left" in main.direction else -1)
+    return inquiry.pick(odds, frames)
+
+
+def _comparisons(
+    inquiry: Inquiry, reading: Reading, now: Frame
+) -> Iterator[tuple[Frame, list[Change]]]:
+    """Each earlier view that the question may mean, in turn, with what has changed since."""
+    history = inquiry.history.of_camera(now.camera)[:-1]
+    likeness = history.cosines(inquiry.history[inquiry.history.ids == now.id].vectors()[0])
+    picture = now.picture()
+    away = np.flatnonzero(likeness < _SAME_PLACE)
+    arrival = away[-1] + 1 if len(away) else 0
+    if reading.baseline == "just" and reading.duration is None:
+        arrival = max(
+            arrival, min(np.searchsorted(history.times, now.time - _JUST_NOW), len(history) - 1)
+        )
+    stay = arrival + np.sort(np.unique(history.events[arrival:], return_index=True)[1])
+    stay = stay[:: max(1, len(stay) // _TRIES)]
+    earlier = (
+        peaks(history, np.where(np.arange(len(history)) < arrival, likeness, -np.inf), _TRIES)
+        if arrival
+        else []
+    )
+    # Of each earlier event that may be this place, its last frame; the latest first.
+    visits = sorted(
+        (np.flatnonzero(history.events == history.events[at])[-1] for at in earlier), reverse=True
+    )
+    for candidates in (visits, stay) if reading.baseline == "visit" else (stay, visits):
+        for at in candidates:
+            inquiry.hooks.checkpoint()
+            then = inquiry.frames(history[[at]])[0]
+            homography = overlay(then.picture(), picture)
+            if (
+                homography is None
+                and likeness[at] > _SAME_VIEW
+                and then.picture().size == picture.size
+            ):
+                homography = np.eye(3)  # Too plain to align, but plainly the same view.
+            if homography is not None:
+                yield then, _changes(inquiry, then.picture(), picture, homography)
+                if reading.baseline or inquiry.scope == "window":
+                    return
+                break
+
+
+def _changes(inquiry: Inquiry, then: Image, now: Image, homography: np.ndarray) -> list[Change]:
+    embed = inquiry.encoder.embed_picture
+    changes: list[tuple[Change, float]] = []
+    patches = differing_patches(then, now, homography)
+    for patch in patches:
+        before, after = embed(patch.then), embed(patch.now)
+        if before @ after > _SAME_VIEW:
+            # The same thing, shifted. All over the picture, that is parallax rather than change.
+            changes += [(Change("moved", patch.now, after), patch.x)] * (len(patches) < 3)
+            continue
+        strongest = max(patch.stands_out_then, patch.stands_out_now)
+        if patch.stands_out_then > 0.8 * strongest:
+            changes.append((Change("gone", patch.then, before), patch.x))
+        if patch.stands_out_now > 0.8 * strongest:
+            changes.append((Change("added", patch.now, after), patch.x))
+    for gone, start in [each for each in changes if each[0].kind == "gone"]:
+        for at, (added, end) in enumerate(changes):
+            if added.kind == "added" and start != end and gone.vector @ added.vector > _SAME_THING:
+                direction = " to the left" if end < start else " to the right"
+                changes[at] = (Change("moved", added.picture, added.vector, direction), end)
+                changes = [each for each in changes if each[0] is not gone]
+                break
+    return [each for each, _ in changes]

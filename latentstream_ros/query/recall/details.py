@@ -1,0 +1,123 @@
+"""Questions that the VLM answers from frames: about now, or a detail of the past."""
+
+import dataclasses
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+from scipy.special import expit, log_softmax
+
+from latentstream_ros.language.reader import Reading
+from latentstream_ros.memory.index import Floats
+from latentstream_ros.memory.store import Frame
+from latentstream_ros.messages import Status, UnansweredError
+from latentstream_ros.query.inquiry import Finding, Inquiry
+from latentstream_ros.query.recall.replies import ago, not_seen, yes_or_no
+from latentstream_ros.query.recall.search import Search, face_of, peaks, priors
+from latentstream_ros.query.sight import current_frames
+
+_SECOND_OPINION = 0.5
+"""The weight of SigLIP's view of the choices, beside the VLM's."""
+_ABSENT = -2.5
+_RUNNER_UP = 2.0
+
+
+def answer_from(
+    inquiry: Inquiry, reading: Reading, frames: Sequence[Frame], question: str = "", about: str = ""
+) -> Finding:
+    """The VLM's answer. Among choices, SigLIP has a say: it knows more things and languages."""
+    question = question or inquiry.request.question
+    view = inquiry.look(sorted(frames, key=lambda frame: frame.time))
+    if reading.polar:
+        return yes_or_no(inquiry, reading, inquiry.agree(view, question), frames)
+    if not (choices := inquiry.request.choices):
+        return inquiry.decode(view, question, frames)
+    history = inquiry.history
+    vectors = history[np.isin(history.ids, [frame.id for frame in frames])].vectors()
+    likeness = match_choices(inquiry, vectors, about)
+    return inquiry.pick(inquiry.weigh(view, question, choices) + _SECOND_OPINION * likeness, frames)
+
+
+def match_choices(inquiry: Inquiry, vectors: torch.Tensor, about: str = "") -> Floats:
+    """SigLIP's log-probability of each choice, by the picture that suits it best."""
+    texts = [f"{about}, {choice}" if about else choice for choice in inquiry.request.choices]
+    cosines = (vectors @ inquiry.encoder.query_for(texts).T).amax(0).numpy()
+    return np.asarray(log_softmax(inquiry.encoder.log_odds(cosines)))
+
+
+def now(inquiry: Inquiry, reading: Reading) -> Finding:
+    """From the newest frame, undiluted. A subject that is plainly not there is not made up."""
+    frames = current_frames(inquiry)
+    subject = reading.subjects.whole
+    if subject:
+        search = Search(inquiry, subject)
+        frames.sort(key=search.prior_of, reverse=True)
+        absent = search.prior_of(frames[0]) < _ABSENT and all(
+            search.vote(frame) < 0 and search.check(frame) < _ABSENT for frame in frames
+        )
+        if absent and reading.polar:
+            raise UnansweredError(Status.UNSURE, f"nothing in view matches {subject!r}")
+        if absent and not inquiry.request.scope and search.best.log_odds > _RUNNER_UP:
+            inquiry.scope = "past"
+            return answer_from(inquiry, reading, [search.at_end("last").frame], about=subject)
+        if absent and not inquiry.request.choices:
+            raise not_seen(subject, "in view")
+        if search.prior_of(frames[0]) > 0:
+            frames = frames[:1]
+    return answer_from(inquiry, reading, frames, about=subject)
+
+
+def present(inquiry: Inquiry, reading: Reading) -> Finding:
+    """Is the thing in view now?"""
+    if not (reading.subjects.whole and reading.polar):
+        return now(inquiry, reading)
+    search = Search(inquiry, reading.subjects.whole)
+    frame = max(current_frames(inquiry), key=search.check)
+    return yes_or_no(inquiry, reading, search.check(frame), [frame])
+
+
+def past(inquiry: Inquiry, reading: Reading) -> Finding:
+    """From the best frames of the right event, however old."""
+    subject, history = reading.subjects.whole, inquiry.history
+    if not subject and reading.end in ("first", "last"):
+        edge = history[:1] if reading.end == "first" else history[-1:]
+        return answer_from(inquiry, reading, inquiry.frames(edge))
+    search = Search(inquiry, subject or inquiry.request.question)
+    choices = inquiry.request.choices
+    if choices and not reading.polar and not reading.end:
+        frames = _frames_for_choices(inquiry, search)
+        finding = answer_from(inquiry, reading, frames, about=subject)
+        # A choice about something never seen is a guess, and its probability has to say so.
+        trust = float(expit(search.priors.max() - _ABSENT)) if subject else 1.0
+        probability = trust * finding.probability + (1 - trust) / len(choices)
+        return dataclasses.replace(finding, probability=probability)
+    sighting = search.at_end(reading.end) if reading.end else search.best
+    if subject and sighting.log_odds < _ABSENT / 2 and (reading.polar or not choices):
+        # A long description can miss though the things in it were seen.
+        parts = reading.subjects.phrases()
+        if len(parts) == 1 or (sighting := Search(inquiry, parts[-1]).best).log_odds < 0:
+            raise not_seen(subject)
+    return answer_from(inquiry, reading, [sighting.frame], about=subject)
+
+
+def _frames_for_choices(inquiry: Inquiry, search: Search) -> list[Frame]:
+    """The frames that best show the subject together with any of the choices."""
+    history = inquiry.history
+    queries = inquiry.encoder.query_for([f"{search.thing}, {c}" for c in inquiry.request.choices])
+    joint = priors(inquiry, np.max([history.cosines(query) for query in queries], 0))
+    scores = (search.priors + joint) / 2
+    best = peaks(history, scores, min(2, inquiry.config.query.frames))
+    chosen = [
+        face_of(history, scores, at) for at in best if scores[at] > scores[best[0]] - _RUNNER_UP
+    ]
+    return inquiry.frames(history[chosen])
+
+
+def seen(inquiry: Inquiry, reading: Reading) -> Finding:
+    """Was the thing ever in view? The evidence for a no is the nearest miss."""
+    if not reading.polar:
+        return past(inquiry, reading)
+    sighting = Search(inquiry, reading.subjects.whole or inquiry.request.question).best
+    return yes_or_no(
+        inquiry, reading, sighting.log_odds, [sighting.frame], ago(inquiry, sighting.frame)
+    )

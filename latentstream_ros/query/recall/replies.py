@@ -1,0 +1,57 @@
+"""Putting a conclusion into the form that the question asked for."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.special import expit
+
+from latentstream_ros.clock import SECOND
+from latentstream_ros.language.durations import find_duration
+from latentstream_ros.language.reader import Reading
+from latentstream_ros.memory.index import Floats
+from latentstream_ros.memory.store import Frame
+from latentstream_ros.messages import Status, UnansweredError
+from latentstream_ros.query.inquiry import Finding, Inquiry
+
+_UNITS = (("days", 86400), ("hours", 3600), ("minutes", 60))
+
+
+def yes_or_no(
+    inquiry: Inquiry, reading: Reading, log_odds: float, frames: Sequence[Frame], detail: str = ""
+) -> Finding:
+    """`detail` follows a free-text yes."""
+    yes = log_odds > 0
+    probability = float(expit(abs(log_odds)))
+    if choices := inquiry.request.choices:
+        choice = reading.replies.index("yes" if yes else "no")
+        return Finding(choices[choice], frames, choice, probability)
+    text = "No." if not yes else f"Yes, {detail}." if detail else "Yes."
+    return Finding(text, frames, probability=probability)
+
+
+def not_seen(thing: str, where: str = "in memory") -> UnansweredError:
+    return UnansweredError(Status.NOT_SEEN, f"nothing {where} matches {thing!r}")
+
+
+def ago(inquiry: Inquiry, frame: Frame) -> str:
+    seconds = (inquiry.snapshot.now - frame.time) / SECOND
+    if seconds < 2:
+        return "just now"
+    name, size = next((unit for unit in _UNITS if seconds >= 2 * unit[1]), ("seconds", 1))
+    return f"{seconds / size:.0f} {name} ago"
+
+
+def fit_to_age(choices: Sequence[str], meanings: Sequence[str], age: float) -> Floats | None:
+    """Log-odds of choices such as "about a minute ago". None if none of them is a time."""
+    misfits = []
+    for choice, meaning in zip(choices, meanings, strict=True):
+        stated = 0.0 if meaning == "now" else find_duration(choice)
+        if stated is None:
+            misfits.append(math.inf)
+            continue
+        ratio = math.log((age + 2) / (stated + 2))
+        holds = (meaning == "within" and ratio <= 0) or (meaning == "older" and ratio >= 0)
+        # Of two bounds that both hold, the tighter one is meant.
+        misfits.append(abs(ratio) / 100 if holds else abs(ratio) + (meaning in ("within", "older")))
+    return -5 * np.array(misfits) if min(misfits) < math.inf else None

@@ -1,0 +1,129 @@
+"""Questions about when, where and in what order. Times come from the evidence alone."""
+
+import dataclasses
+
+import numpy as np
+from scipy.special import expit
+
+from latentstream_ros.clock import SECOND
+from latentstream_ros.language.corpus import normalise
+from latentstream_ros.language.reader import Reading
+from latentstream_ros.messages import Status, UnansweredError
+from latentstream_ros.query.inquiry import Finding, Inquiry
+from latentstream_ros.query.recall.details import answer_from, past
+from latentstream_ros.query.recall.replies import ago, fit_to_age, not_seen, yes_or_no
+from latentstream_ros.query.recall.search import Search, Sighting
+
+_DOUBT = -1.25
+"""A question that takes a sighting for granted is itself some evidence of one."""
+_OTHER_SCENE = 0.8
+
+
+def when(inquiry: Inquiry, reading: Reading) -> Finding:
+    end = reading.end or "last"
+    sighting = _locate(inquiry, reading, end)
+    frame = sighting.last if end == "last" else sighting.first
+    choices = inquiry.request.choices
+    if not choices:
+        return _trusted(Finding(f"{ago(inquiry, frame).capitalize()}.", [frame], -1, 1), sighting)
+    if sighting.log_odds < _DOUBT and "no" in reading.replies:
+        return yes_or_no(inquiry, reading, sighting.log_odds, [frame])
+    odds = fit_to_age(choices, reading.replies, (inquiry.snapshot.now - frame.time) / SECOND)
+    if odds is None:
+        return answer_from(inquiry, reading, [sighting.frame])
+    return _trusted(inquiry.pick(odds, [frame]), sighting)
+
+
+def where(inquiry: Inquiry, reading: Reading) -> Finding:
+    sighting = _locate(inquiry, reading, reading.end or "last")
+    subject = reading.subjects.whole or "it"
+    question = f"Where is {subject}?"
+    if not inquiry.request.choices:
+        question += " Describe the place and its surroundings in one sentence."
+    return _trusted(answer_from(inquiry, reading, [sighting.frame], question, subject), sighting)
+
+
+def order(inquiry: Inquiry, reading: Reading) -> Finding:
+    """Looks each thing up alone, and compares their times."""
+    choices, named = inquiry.request.choices, reading.subjects.phrases(2)
+    sequences = len(named) == 2 and all(_names_both(choice, named) for choice in choices)
+    relations = {"before", "after"} <= set(reading.replies)
+    things = list(choices) if choices and not (reading.polar or relations or sequences) else named
+    if len(things) < 2:
+        return beside(inquiry, reading) if named and not reading.polar else past(inquiry, reading)
+    end = "last" if reading.end == "last" else "first"
+    sightings = [Search(inquiry, thing).at_end(end) for thing in things]
+    frames = [each.last if end == "last" else each.first for each in sightings]
+    doubted = [
+        thing for thing, each in zip(things, sightings, strict=True) if each.log_odds < 2 * _DOUBT
+    ]
+    if doubted and not choices:
+        raise not_seen(doubted[0])
+    # Among many choices, one that was never seen is out of the running.
+    running = [at for at, thing in enumerate(things) if thing not in doubted]
+    running = running if len(running) > 1 else list(range(len(things)))
+    running.sort(key=lambda at: frames[at].time, reverse=end == "last")
+    winner, second = running[:2]
+    if frames[winner].time == frames[second].time:
+        raise UnansweredError(Status.UNSURE, "both were seen at the same moment")
+    evidence = [frames[at] for at in running]
+    first_named_first = (winner == 0) == (end == "first")
+    if reading.polar:
+        finding = yes_or_no(inquiry, reading, np.inf if winner == 0 else -np.inf, evidence)
+    elif not choices:
+        finding = Finding(f"{things[winner].capitalize()}.", evidence, -1, 1)
+    elif relations:
+        choice = reading.replies.index("before" if first_named_first else "after")
+        finding = Finding(choices[choice], evidence, choice, 1)
+    elif sequences:
+        leader = _head(named[winner])
+        choice = min(range(len(choices)), key=lambda at: normalise(choices[at]).index(leader))
+        finding = Finding(choices[choice], evidence, choice, 1)
+    else:
+        finding = Finding(choices[winner], evidence, winner, 1)
+    return _trusted(_trusted(finding, sightings[winner]), sightings[second])
+
+
+def beside(inquiry: Inquiry, reading: Reading) -> Finding:
+    """What came just before, or just after, a thing."""
+    if not (phrases := reading.subjects.phrases()):
+        return past(inquiry, reading)
+    sighting = Search(inquiry, phrases[-1]).best
+    if sighting.log_odds < _DOUBT:
+        raise not_seen(phrases[-1])
+    own = inquiry.history.of_camera(sighting.frame.camera)
+    anchor = own[own.ids == sighting.frame.id].vectors()[0]
+    if reading.end == "first":
+        others = own.between(None, sighting.first.time - 1)[::-1]
+    else:
+        others = own.between(sighting.last.time + 1, None)
+    different = others[others.cosines(anchor) < _OTHER_SCENE]
+    if not len(different):
+        raise UnansweredError(
+            Status.NOT_SEEN, f"nothing else is in memory on that side of {phrases[-1]!r}"
+        )
+    asked = phrases[0] if len(phrases) > 1 else ""
+    question = f"What {asked} is in this image?" if asked else "What is in this image?"
+    return answer_from(inquiry, reading, inquiry.frames(different[:1]), question)
+
+
+def _locate(inquiry: Inquiry, reading: Reading, end: str) -> Sighting:
+    thing = reading.subjects.whole or inquiry.request.question
+    sighting = Search(inquiry, thing).at_end(end)
+    if sighting.log_odds < _DOUBT and not inquiry.request.choices:
+        raise not_seen(thing)
+    return sighting
+
+
+def _trusted(finding: Finding, sighting: Sighting) -> Finding:
+    trust = float(expit(sighting.log_odds - _DOUBT))
+    return dataclasses.replace(finding, probability=finding.probability * trust)
+
+
+def _head(phrase: str) -> str:
+    return phrase.split()[-1]
+
+
+def _names_both(choice: str, named: list[str]) -> bool:
+    heads = set(map(_head, named))
+    return len(heads) == 2 and all(head in normalise(choice) for head in heads)

@@ -1,0 +1,82 @@
+"""Whether the memory can speak for the time that a question asks about."""
+
+from collections.abc import Mapping
+
+from latentstream_ros.clock import SECOND
+from latentstream_ros.errors import InputError
+from latentstream_ros.memory.memory import CameraState
+from latentstream_ros.memory.store import Frame
+from latentstream_ros.messages import Status, UnansweredError
+from latentstream_ros.query.inquiry import Inquiry
+
+
+def require_frames(inquiry: Inquiry) -> None:
+    """Applies the request's own limits, which hold under every policy."""
+    request, cameras = inquiry.request, inquiry.snapshot.cameras
+    if cameras and request.camera and request.camera not in cameras:
+        raise InputError(f"there is no camera {request.camera!r}; there are {', '.join(cameras)}")
+    if not len(inquiry.history):
+        raise _blindness(inquiry) or UnansweredError(Status.NO_FRAMES, "no frame has arrived yet")
+    restrict(inquiry, request.since, request.until)
+    if request.scope == "now":
+        current_frames(inquiry)
+
+
+def restrict(inquiry: Inquiry, since: int | None, until: int | None) -> None:
+    """Narrows the inquiry to a window, which must hold a frame."""
+    oldest, now = int(inquiry.history.times[0]), inquiry.snapshot.now
+    inquiry.narrow(since, until)
+    if since is not None or until is not None:
+        inquiry.scope = "window"
+    if len(inquiry.history):
+        return
+    if until is not None and until < oldest:
+        message = f"the oldest frame in memory is from {(now - oldest) / SECOND:.0f} s ago"
+        raise UnansweredError(Status.BEYOND_MEMORY, message)
+    blindness = _blindness(inquiry) if until is None else None
+    raise blindness or UnansweredError(Status.NO_FRAMES, "no frame was taken in that time")
+
+
+def current_frames(inquiry: Inquiry) -> list[Frame]:
+    """The newest frame of each camera that can see."""
+    inquiry.scope = "now"
+    if blindness := _blindness(inquiry):
+        raise blindness
+    newest = [
+        inquiry.history.of_camera(name)[-1:]
+        for name, state in _cameras(inquiry).items()
+        if not state.dark
+    ]
+    # A camera that is delivering may still have a newest searchable frame that is old.
+    fresh = [
+        each for each in newest if len(each) and _age(inquiry, each.times[0]) <= _limit(inquiry)
+    ]
+    if not fresh:
+        age = _age(inquiry, inquiry.history.times[-1])
+        raise UnansweredError(Status.CAMERA_STALE, f"the newest frame is {age:.1f} s old")
+    return [frame for each in fresh for frame in inquiry.frames(each)]
+
+
+def _blindness(inquiry: Inquiry) -> UnansweredError | None:
+    states = _cameras(inquiry).values()
+    live = [state for state in states if _age(inquiry, state.newest) <= _limit(inquiry)]
+    if states and not live:
+        age = _age(inquiry, max(state.newest for state in states))
+        return UnansweredError(Status.CAMERA_STALE, f"the newest frame is {age:.1f} s old")
+    if live and all(state.dark for state in live):
+        return UnansweredError(Status.TOO_DARK, "it is too dark to see, or the lens is covered")
+    return None
+
+
+def _cameras(inquiry: Inquiry) -> Mapping[str, CameraState]:
+    asked = inquiry.request.camera
+    return {name: s for name, s in inquiry.snapshot.cameras.items() if asked in ("", name)}
+
+
+def _limit(inquiry: Inquiry) -> float:
+    config = inquiry.config
+    return inquiry.request.max_age or max(config.query.stale_after, 2 / config.camera.sample_rate)
+
+
+def _age(inquiry: Inquiry, time: int) -> float:
+    return (inquiry.snapshot.now - time) / SECOND

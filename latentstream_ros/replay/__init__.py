@@ -1,0 +1,1 @@
+"""Running the memory over recordings, and scoring its answers."""

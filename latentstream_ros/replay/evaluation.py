@@ -1,0 +1,138 @@
+"""The one evaluation loop: several configurations over the same questions."""
+
+import dataclasses
+import json
+import math
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from latentstream_ros.config import Config
+from latentstream_ros.messages import Answer
+from latentstream_ros.query.answering import answer
+from latentstream_ros.query.inquiry import Hooks, Models
+from latentstream_ros.query.policies import POLICIES
+from latentstream_ros.replay.batches import Batch
+from latentstream_ros.replay.player import Player
+from latentstream_ros.replay.questions import Question
+from latentstream_ros.replay.scoring import is_right, summarise
+
+
+@dataclass
+class Run:
+    """One configuration's results, by question id."""
+
+    results: dict[str, dict[str, Any]] = field(default_factory=dict)
+    exhibits: dict[str, "Exhibit"] = field(default_factory=dict)
+    frames: int = 0
+    ingest_time: float = 0.0
+    notes: list[str] = field(default_factory=list)
+    partial: bool = False
+
+    def summary(self) -> dict[str, Any]:
+        return {
+            **summarise(list(self.results.values())),
+            "ingest_ms_per_frame": round(1000 * self.ingest_time / max(self.frames, 1), 2),
+            "partial": self.partial,
+            "notes": self.notes,
+        }
+
+    def write(self, folder: Path) -> None:
+        folder.mkdir(parents=True, exist_ok=True)
+        lines = (json.dumps(result, ensure_ascii=False) + "\n" for result in self.results.values())
+        (folder / "results.jsonl").write_text("".join(lines), "utf-8")
+        (folder / "summary.json").write_text(json.dumps(self.summary(), indent=2) + "\n", "utf-8")
+
+
+@dataclass(frozen=True)
+class Exhibit:
+    """What the report shows of an answer."""
+
+    pictures: list[bytes]
+    curve: list[tuple[float, float]]
+    """(seconds, cosine)"""
+
+
+def evaluate(
+    batches: Sequence[Batch],
+    configs: Mapping[str, Config],
+    models: Models,
+    on_frame: Callable[[], object] = lambda: None,
+    on_answer: Callable[[], object] = lambda: None,
+) -> dict[str, Run]:
+    """Configurations share an ingest only where theirs would be the same."""
+    sharing = defaultdict(list)
+    for name, config in configs.items():
+        sharing[POLICIES[config.query.policy].ingest, config.camera, config.memory].append(name)
+    runs = {name: Run() for name in configs}
+    for recording, questions in batches:
+        for (ingest, _, _), names in sharing.items():
+            player = Player(recording, configs[names[0]], models, ingest, lambda _: on_frame())
+            for question in questions:
+                player.advance(question.time)
+                for name in names:
+                    # No question may be quick thanks to a frame that an earlier one encoded.
+                    hooks = Hooks(keep_tokens=False)
+                    given = answer(question.request, player.memory, models, configs[name], hooks)
+                    runs[name].results[question.id] = _result(question, given, player)
+                    runs[name].exhibits[question.id] = _exhibit(given, player)
+                    on_answer()
+            for run in map(runs.__getitem__, names):
+                run.frames += player.frames
+                run.ingest_time += player.ingest_time
+                run.notes += recording.notes
+                run.partial |= recording.partial
+    return runs
+
+
+def describe(given: Answer, player: Player) -> dict[str, Any]:
+    """An answer as JSON, with its times in seconds from the recording's start."""
+    evidence = [
+        {
+            "time": player.seconds(item.time),
+            "camera": item.camera,
+            "pose": item.pose and dataclasses.asdict(item.pose),
+        }
+        for item in given.evidence
+    ]
+    return {
+        "question": given.question,
+        "status": given.status.name,
+        "message": given.message,
+        "text": given.text,
+        "choice": given.choice,
+        "probability": round(given.probability, 4),
+        "scope": given.scope,
+        "policy": given.policy,
+        "evolved": given.evolved,
+        "reward_gain": given.reward_gain,
+        "evidence": evidence,
+        "ttft_ms": round(1000 * given.first_token_time, 1),
+        "total_ms": round(1000 * given.total_time, 1),
+    }
+
+
+def _result(question: Question, given: Answer, player: Player) -> dict[str, Any]:
+    times = [player.seconds(item.time) for item in given.evidence]
+    hit = any(start <= time <= end for time in times for start, end in question.evidence)
+    return {
+        "id": question.id,
+        **describe(given, player),
+        "time": question.time,
+        "category": question.category,
+        "answer": question.answer,
+        "correct": is_right(question, given, times),
+        "evidence_hit": hit if question.evidence else None,
+    }
+
+
+def _exhibit(given: Answer, player: Player, points: int = 200) -> Exhibit:
+    times, cosines = given.relevance
+    stride = max(1, math.ceil(len(times) / points))
+    curve = [
+        (player.seconds(int(times[at])), float(max(cosines[at : at + stride])))
+        for at in range(0, len(times), stride)
+    ]
+    return Exhibit([item.jpeg for item in given.evidence], curve)

@@ -1,0 +1,7 @@
+# A frame behind an answer.
+
+string camera
+builtin_interfaces/Time stamp   # The image's own header stamp
+float64 age                 # Seconds before the question; right even if the stamp is not
+ViewPose pose
+sensor_msgs/CompressedImage image   # A JPEG, at most 320 pixels a side

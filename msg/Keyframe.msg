@@ -1,0 +1,10 @@
+# One sampled frame, from the camera node to the memory node, which answers with a KeyframeAck.
+
+string camera
+string run                  # Changes whenever the camera node starts
+int64 seq
+builtin_interfaces/Time stamp   # The image's own header stamp
+int64 captured              # Nanoseconds on the sender's timeline, which never runs backwards
+int64 age                   # Nanoseconds from capture to this sending
+uint8[] jpeg                # Empty: it was too dark to see
+ViewPose pose

@@ -1,0 +1,5 @@
+"""For pip, with the metadata in pyproject.toml. colcon builds from CMakeLists.txt instead."""
+
+from setuptools import setup
+
+setup()

@@ -13,6 +13,14 @@ file(GLOB interfaces RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS
 rosidl_generate_interfaces(${PROJECT_NAME} ${interfaces}
   DEPENDENCIES builtin_interfaces geometry_msgs sensor_msgs)
 
+# CMake refuses to export an include folder inside the sources, which is where .venv keeps NumPy's.
+set(python_support ${PROJECT_NAME}__rosidl_generator_py)
+get_target_property(includes ${python_support} INTERFACE_INCLUDE_DIRECTORIES)
+if(includes)
+  set_property(TARGET ${python_support}
+    PROPERTY INTERFACE_INCLUDE_DIRECTORIES "$<BUILD_INTERFACE:${includes}>")
+endif()
+
 install(DIRECTORY config launch DESTINATION share/${PROJECT_NAME})
 install(PROGRAMS scripts/bin/camera_node scripts/bin/server DESTINATION lib/${PROJECT_NAME})
 install(PROGRAMS scripts/bin/latentstream DESTINATION bin)

@@ -55,6 +55,10 @@ class ModelConfig:
         "Precision of the weights; `auto` takes the fastest that the hardware has.",
         among=("auto", "bfloat16", "float16", "float32"),
     )
+    frame_tokens: int = _setting(
+        256, "Most tokens a frame, for the Qwen families.", within=(4, 4096)
+    )
+    gpu_memory_gb: float = _setting(0.0, "Most GPU memory to use; 0 is all.", within=(0, 4096))
 
 
 @dataclass(frozen=True)
@@ -70,6 +74,9 @@ class MemoryConfig:
     short_frames: int = _setting(8, "Frames in HSM's short tier, per camera.", within=(1, 256))
     mid_frames: int = _setting(64, "Frames in HSM's mid tier, per camera.", within=(1, 4096))
     token_budget: int = _setting(2048, "Tokens in all of HSM.", within=(64, 65536))
+    max_frames: int = _setting(
+        0, "HSM keeps only this many latest frames, per camera; 0 is all.", within=(0, 1e6)
+    )
     still_floor: float = _setting(
         0.1, "HSM drops a token that changed by less than this cosine distance.", within=(0, 2)
     )

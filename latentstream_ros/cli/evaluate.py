@@ -26,8 +26,7 @@ def run(arguments: Namespace) -> None:
 
     names = arguments.policies or [config.query.policy]
     configs = {name: config.updated({"policy": name}) for name in names}
-    models = load_models(config, names)
-    warm_up(models, configs[names[0]])
+    models = warm_up(load_models(config, names), configs[names[0]])
     with progress_bars() as bars:
         frames = bars.add_task("Frames", total=None)
         answers = bars.add_task("Answers", total=len(questions) * len(configs))

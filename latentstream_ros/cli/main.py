@@ -65,6 +65,25 @@ def _parser() -> argparse.ArgumentParser:
     play.add_argument("--rate", type=float, default=1.0, help="speed, as a multiple of real time")
     play.add_argument("--loop", action="store_true")
     play.add_argument("--to", default="", metavar="TOPIC", help="publish here instead")
+
+    bench = command(
+        "bench", "bench:run", "Time the first token, decoding and ingest, beside two baselines."
+    )
+    bench.add_argument("recording", type=Path, nargs="?", help="without one, the work is synthetic")
+    bench.add_argument("--questions", type=Path, metavar="FILE", help="needed with a recording")
+    bench.add_argument("--random-weights", action="store_true", help="real sizes, and no download")
+    bench.add_argument("--repeats", type=int, default=5, metavar="N", help="synthetic questions")
+    bench.add_argument(
+        "--literal-frames", type=int, default=64, metavar="N", help="0 skips that baseline"
+    )
+    bench.add_argument(
+        "--history-hours", type=float, default=24, metavar="H", help="0 skips that test"
+    )
+    bench.add_argument("--json", action="store_true")
+    _settings(bench, _ANSWERING, skip="policy")
+
+    doctor = command("doctor", "doctor:run", "Check this installation, on its real weights.")
+    _settings(doctor, ("models", "evolution"))
     return parser
 
 

@@ -51,9 +51,12 @@ def questions() -> Iterator[Example]:
 
 def replies() -> Iterator[Example]:
     """Choices, labelled by what they mean. Things are `other`."""
+    rng = random.Random(0)
     for language in map(yaml.safe_load, sources()):
         for label, line in (*language["replies"].items(), *language["times"].items()):
-            yield from (Example(normalise(text), frozenset([label])) for text in _split(line))
+            for text in _split(line):
+                for length in rng.sample(_lengths(language), 3) if "#" in text else [""]:
+                    yield Example(normalise(text.replace("#", length)), frozenset([label]))
         for line in language["fills"].values():
             yield from (Example(normalise(text), frozenset(["other"])) for text in _split(line))
 
@@ -62,11 +65,15 @@ def _split(line: str) -> list[str]:
     return [item.strip() for item in line.split("|") if item.strip()]
 
 
+def _lengths(language: dict[str, Any]) -> list[str]:
+    return _split(language.get("lengths", "#"))
+
+
 def _fill(template: str, labels: set[str], language: dict[str, Any], rng: random.Random) -> Example:
     if "{T}" in template or ("{t}" in template and rng.random() < _TIMED):
         times = language["times"]
         sense = rng.choices(list(times), [len(_split(line)) for line in times.values()])[0]
-        phrase = rng.choice(_split(times[sense]))
+        phrase = rng.choice(_split(times[sense])).replace("#", rng.choice(_lengths(language)))
         labels = labels | {sense}
         if "openers" in language and rng.random() < 0.25:
             template, phrase = f"{phrase}, {template}", ""

@@ -42,8 +42,8 @@ _AMOUNTS = {
 _CLIPPED = {"secs": 1, "mins": 60, "hrs": 3600, "минуту": 60, "секунду": 1, "分間": 60, "秒間": 1}
 
 
-def find_duration(text: str, *, bare: bool = True) -> float | None:
-    """The first length of time in `text`, in seconds. `bare` lets "the last hour" count as one."""
+def find_duration(text: str) -> float | None:
+    """The first length of time in `text`, in seconds. "The last hour" is one hour."""
     pattern, amounts, units = _vocabulary()
     text = re.sub(r"(?<=\w)-(?=\w)", " ", unicodedata.normalize("NFKC", text).lower())
     total, end, larger = None, 0, 0
@@ -58,10 +58,10 @@ def find_duration(text: str, *, bare: bool = True) -> float | None:
         )
         amount += 0.5 * bool(match["half"] or match["half_after"])
         total, end, larger = (total or 0) + amount * unit, match.end(), unit
-    if total is None and bare:
+    if total is None:
         # "Second" is an ordinal more often than not, and a short symbol may be any word.
-        named = (m["unit"] for m in matches if len(m["unit"]) > 3 and units[m["unit"]] > 1)
-        return next((float(units[unit]) for unit in named), None)
+        named = (m for m in matches if len(m["unit"]) > 3 and units[m["unit"]] > 1)
+        return next((units[m["unit"]] * (1.5 if m["half_after"] else 1.0) for m in named), None)
     return total
 
 

@@ -11,6 +11,8 @@ from latentstream_ros.language.probe import HEADS, MAX_TOKENS, load_probe
 from latentstream_ros.language.subjects import Subjects
 from latentstream_ros.models.siglip import Siglip
 
+_SURE = 0.75
+
 
 @dataclass(frozen=True)
 class Reading:
@@ -56,8 +58,11 @@ class Reader:
             subjects=subjects,
             polar=polar,
             end=best["end"],
-            duration=find_duration(question),
-            sense=best["sense"],
+            # "The minute hand" is a thing, not a stretch of time.
+            duration=None
+            if any(map(find_duration, subjects.phrases()))
+            else find_duration(question),
+            sense=best["sense"] if heads["sense"][best["sense"]] > _SURE else "within",
             change=best["change"],
             baseline=best["baseline"],
             same=bool(best["sameness"]),

@@ -1,14 +1,11 @@
 """A memory and its models, serving any number of callers."""
 
 import dataclasses
-import gc
 import logging
 import threading
 import time
 from collections import deque
 from collections.abc import Callable
-
-import torch
 
 from latentstream_ros.camera.keyframe import Keyframe
 from latentstream_ros.clock import Timeline
@@ -20,6 +17,7 @@ from latentstream_ros.live.worker import INGEST, QUESTION, SETUP, Worker
 from latentstream_ros.memory.memory import Memory
 from latentstream_ros.memory.store import Frame
 from latentstream_ros.messages import Status
+from latentstream_ros.models.hardware import release_heap
 from latentstream_ros.models.protocols import LatentModel
 from latentstream_ros.query.answering import answer
 from latentstream_ros.query.inquiry import Hooks, Models
@@ -155,8 +153,7 @@ class Engine:
 
     def _load(self) -> None:
         try:
-            models = load_models(self.config, [self.config.query.policy])
-            warm_up(models, self.config)
+            models = warm_up(load_models(self.config, [self.config.query.policy]), self.config)
         except InputError as error:
             return self._on_fatal(str(error))
         except Exception as error:
@@ -171,8 +168,7 @@ class Engine:
         self.models = None
         if self._indexer is not None:
             self._indexer.use(None)
-        gc.collect()
-        torch.cuda.empty_cache()
+        release_heap()
 
     def _end_all(self, status: Status, message: str) -> None:
         with self._lock:

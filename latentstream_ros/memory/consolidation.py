@@ -73,7 +73,7 @@ def adjacent(a: VisualTokens, b: VisualTokens) -> Tensor:
 
 
 def best_match(tokens: VisualTokens, other: VisualTokens | None) -> tuple[Tensor, Tensor]:
-    """For each token, the least distance to its neighbourhood in `other`, and that token's index."""
+    """For each token, the least distance to its neighbourhood in `other`, and its index."""
     if other is None or not len(other) or other.grid != tokens.grid:
         nowhere = torch.zeros_like(tokens.cells[:, 0])
         return nowhere + UNRELATED, nowhere

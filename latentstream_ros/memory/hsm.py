@@ -62,6 +62,8 @@ class _Stream:
     short: list[Block] = field(default_factory=list)
     mid: list[Block] = field(default_factory=list)
     long: list[Block] = field(default_factory=list)
+    times: list[int] = field(default_factory=list)
+    """Of the latest frames, where their number is capped."""
     before: VisualTokens | None = None
     """What the oldest short frame is compared with."""
 
@@ -88,6 +90,10 @@ class Hsm:
             if len(longest.short) == 1:
                 break
             self._leave_short(longest)
+        if most := self._config.max_frames:
+            stream.times = [*stream.times, time][-most:]
+            for held in (stream.short, stream.mid, stream.long):
+                held[:] = [block for block in held if block.time >= stream.times[0]]
         self._evict()
         blocks = [
             (tier, block)

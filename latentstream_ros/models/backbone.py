@@ -3,6 +3,7 @@
 import copy
 import inspect
 import itertools
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -16,22 +17,12 @@ from torch import Tensor
 from transformers import DynamicCache
 
 from latentstream_ros.errors import InputError
+from latentstream_ros.models.packing import pack
 from latentstream_ros.models.protocols import Part, VisualTokens
+from latentstream_ros.models.stock import Manner, StockModel, render
 
-
-@dataclass(frozen=True)
-class Template:
-    """The control text of a family's chat format."""
-
-    opening: str
-    before_frame: str
-    after_frame: str
-    closing: str
-    before_leading_text: str = ""
-    before_word: str = ""
-    """What precedes the first word of a reply."""
-    before_letter: str = ""
-    """What the family writes before it names a lettered choice."""
+_TEXT = "\0"
+"""Stands for the user's text while the chat template is rendered."""
 
 
 @dataclass(frozen=True)
@@ -48,15 +39,16 @@ class Span:
 
 
 class Backbone(ABC):
-    """A `LatentModel`. A family supplies its template, its encoder and any positions of its own."""
+    """A `LatentModel`. A family supplies its encoder, and how a frame stands in the turn."""
 
-    template: Template
+    manner = Manner()
     position_axes = 1
 
-    def __init__(self, name: str, model: Any, processor: Any) -> None:
-        self.name = name
-        self.model = model.eval().requires_grad_(False)
-        self.processor = processor
+    def __init__(self, stock: StockModel) -> None:
+        self.stock = stock
+        self.name = stock.name
+        self.model = model = stock.model
+        self.processor = processor = stock.processor
         self.decoder = model.get_decoder()
         self.device: torch.device = model.device
         self.max_positions: int = self.decoder.config.max_position_embeddings
@@ -69,33 +61,52 @@ class Backbone(ABC):
         self._plain.pre_tokenizer = self.tokenizer.pre_tokenizer
         arguments = inspect.signature(self.decoder.forward).parameters
         self._cache_argument = "cache" if "cache" in arguments else "past_key_values"
-        self.closing = self.control(self.template.closing).embeddings
+        self._placeholder = str(
+            processor.video_token if self.manner.as_video else processor.image_token
+        )
+        self._closing_text = render(processor, self.manner, [_TEXT]).partition(_TEXT)[2]
+        self.closing = self.control(self._closing_text).embeddings
         self.newline = self.text("\n").embeddings[0]
+
+    @staticmethod  # noqa: B027
+    def set_resolution(processor: Any, frame_tokens: int) -> None:
+        """Has the processor make at most that many tokens of a frame, where the family can."""
+
+    def tune(self) -> None:
+        """Fits the model's layers to the hardware, in place."""
+        pack(self.decoder, differentiable=True)
+        pack(self.model.model)
 
     @abstractmethod
     def encode(self, picture: Image) -> VisualTokens: ...
 
-    def frame_spans(self, tokens: VisualTokens) -> list[Span]:
-        """How a frame stands in the turn, between its control tokens."""
-        return [replace(self.span(tokens.embeddings), frame=tokens)]
+    def expand(self, frames: Sequence[VisualTokens]) -> list[Span]:
+        """What replaces one placeholder of the chat template."""
+        return [replace(self.span(frame.embeddings), frame=frame) for frame in frames]
 
     def side_inputs(self, spans: Sequence[Span]) -> dict[str, Any]:
         """Further arguments that the decoder needs for these spans."""
         return {}
 
     def prompt(self, parts: Sequence[Part]) -> "Turn":
-        spans = [self.control(self.template.opening)]
-        if parts and isinstance(parts[0], str):
-            parts = [self.template.before_leading_text, *parts]
-        for is_text, run in itertools.groupby(parts, lambda part: isinstance(part, str)):
-            if is_text:
-                spans.append(self.text("".join(map(str, run))))
-                continue
-            for part in run:
-                tokens = part if isinstance(part, VisualTokens) else self.encode(part)
-                spans.append(self.control(self.template.before_frame))
-                spans += self.frame_spans(tokens)
-                spans.append(self.control(self.template.after_frame))
+        texts = iter(part for part in parts if isinstance(part, str))
+        frames = [
+            part if isinstance(part, VisualTokens) else self.encode(part)
+            for part in parts
+            if not isinstance(part, str)
+        ]
+        groups = iter([frames] if self.manner.as_video else [[frame] for frame in frames])
+        marked = [_TEXT if isinstance(part, str) else part for part in parts]
+        turn = render(self.processor, self.manner, marked).removesuffix(self._closing_text)
+        spans = []
+        # A space before the text belongs to the text's first token.
+        for piece in filter(None, re.split(f"( ?{_TEXT}|{re.escape(self._placeholder)})", turn)):
+            if piece == self._placeholder:
+                spans += self.expand(next(groups))
+            elif piece.endswith(_TEXT):
+                spans.append(self.text(piece[:-1] + next(texts)))
+            else:
+                spans.append(self.control(piece))
         if (extent := sum(span.extent for span in spans)) > self.max_positions:
             raise InputError(
                 f"the prompt has {extent} tokens; the model takes {self.max_positions}"
@@ -187,10 +198,9 @@ class Turn:
         return Turn(self.backbone, self.context, [*self.pending, self.backbone.span(latents)])
 
     def choose(self, labels: Sequence[str]) -> list[float]:
-        backbone, template = self.backbone, self.backbone.template
-        lettered = all(len(label) == 1 for label in labels)
-        hidden, _ = self._close(template.before_letter if lettered else "")
-        ids = [backbone.text_ids(template.before_word + label)[0] for label in labels]
+        backbone, manner = self.backbone, self.backbone.manner
+        hidden, _ = self._close(manner.lead(labels))
+        ids = [backbone.text_ids(manner.before_word + label)[0] for label in labels]
         logits = backbone.model.lm_head.weight[ids].float() @ hidden.float()
         return list(logits.softmax(0).tolist())
 

@@ -1,5 +1,7 @@
 """Which device and precision the models run on."""
 
+import ctypes
+import gc
 import re
 from dataclasses import dataclass
 
@@ -7,22 +9,38 @@ import torch
 
 from latentstream_ros.config import ModelConfig
 from latentstream_ros.errors import InputError
+from latentstream_ros.models.packing import has_fast_bfloat16
 
 
 @dataclass(frozen=True)
 class Hardware:
     device: torch.device
     dtype: torch.dtype
+    gpu_bytes: float = 0
+    """The GPU memory that may be used."""
 
     @classmethod
     def choose(cls, config: ModelConfig) -> "Hardware":
         device = _device(config.device)
-        return cls(
-            device, _dtype(device) if config.dtype == "auto" else getattr(torch, config.dtype)
-        )
+        dtype = _dtype(device) if config.dtype == "auto" else getattr(torch, config.dtype)
+        if device.type != "cuda":
+            return cls(device, dtype)
+        total = torch.cuda.get_device_properties(device).total_memory
+        allowed = min(total, config.gpu_memory_gb * 1e9 or total)
+        if allowed < total:
+            torch.cuda.set_per_process_memory_fraction(allowed / total, device.index)
+        return cls(device, dtype, allowed)
 
     def __str__(self) -> str:
         return f"{self.device} in {str(self.dtype).removeprefix('torch.')}"
+
+
+def release_heap() -> None:
+    """Hands freed memory back to the system. Loading leaves hundreds of megabytes of it."""
+    gc.collect()
+    torch.cuda.empty_cache()
+    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
+        trim(0)
 
 
 def _device(name: str) -> torch.device:
@@ -42,5 +60,4 @@ def _device(name: str) -> torch.device:
 def _dtype(device: torch.device) -> torch.dtype:
     if device.type == "cuda":
         return torch.bfloat16 if torch.cuda.get_device_capability(device) >= (8,) else torch.float16
-    # Without these instructions bfloat16 is emulated, and slower than float32.
-    return torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float32
+    return torch.bfloat16 if has_fast_bfloat16() else torch.float32

@@ -1,5 +1,6 @@
 """The light image-text encoder that sees every sampled frame."""
 
+import json
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -7,31 +8,61 @@ from typing import Any
 import open_clip
 import torch
 from numpy.typing import NDArray
+from open_clip.transform import PreprocessCfg, image_transform_v2
 from PIL.Image import Image
 from torch import Tensor
 from torch.nn.functional import layer_norm, normalize
 
 from latentstream_ros.errors import InputError
 from latentstream_ros.models.hardware import Hardware
+from latentstream_ros.models.packing import pack
+from latentstream_ros.models.weights import read_tensors
 
 _WORD_LAYERS = [0, 2, 5]
+# The vocabulary is half of the model, and a robot hears few of its words.
+_AS_STORED = ("text.token_embedding.weight", "logit_scale", "logit_bias")
 
 
 class Siglip:
     """Embeds pictures and text as unit float32 vectors on the CPU."""
 
-    def __init__(self, name: str, folder: Path, hardware: Hardware) -> None:
-        if not (folder / "open_clip_config.json").exists():
-            raise InputError(f"the encoder {name!r} is not in open_clip's format")
+    def __init__(self, name: str, model: Any, tokenizer: Any, hardware: Hardware) -> None:
+        """Takes an open_clip model that is on `hardware` already."""
         self.name = name
         self._hardware = hardware
-        model, _, self._preprocess = open_clip.create_model_and_transforms(f"local-dir:{folder}")
-        self._scale = float(model.logit_scale.detach().exp())
+        self._scale = float(model.logit_scale.detach().float().exp())
         self._bias = float(model.logit_bias.detach())
-        self._model = model.to(hardware.device, hardware.dtype).eval().requires_grad_(False)
-        self._tokenizer = open_clip.get_tokenizer(f"local-dir:{folder}")
+        self._model = model.eval().requires_grad_(False)
+        pack(model.visual)
+        pack(model.text.transformer)
+        self._preprocess = image_transform_v2(PreprocessCfg(**model.visual.preprocess_cfg), False)
+        self._tokenizer = tokenizer
         anything = [f"a photo of a {name}" for name in open_clip.IMAGENET_CLASSNAMES[::25]]
         self._generic = self.embed_texts(anything).mean(0)
+
+    @classmethod
+    def load(cls, name: str, folder: Path, hardware: Hardware) -> "Siglip":
+        try:
+            described = json.loads((folder / "open_clip_config.json").read_bytes())
+        except (OSError, ValueError) as error:
+            raise InputError(f"the encoder {name!r} is not in open_clip's format") from error
+        if "init_logit_bias" not in described["model_cfg"]:
+            raise InputError(f"the encoder {name!r} is not a SigLIP model")
+        described["model_cfg"].pop("custom_text", None)
+        # open_clip's own loading would hold two float32 copies at once.
+        with torch.device("meta"):
+            model = open_clip.CustomTextCLIP(**described["model_cfg"])
+        model.visual.preprocess_cfg = {
+            **described["preprocess_cfg"],
+            "size": model.visual.image_size,
+        }
+        model.load_state_dict(read_tensors(folder, hardware.dtype, _AS_STORED), assign=True)
+        return cls(
+            name,
+            model.to(hardware.device),
+            open_clip.get_tokenizer(f"local-dir:{folder}"),
+            hardware,
+        )
 
     def embed_picture(self, picture: Image) -> Tensor:
         pixels = self._preprocess(picture)[None].to(self._hardware.device, self._hardware.dtype)

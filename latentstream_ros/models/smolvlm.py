@@ -1,32 +1,54 @@
 """The SmolVLM2 family."""
 
 import math
+from collections.abc import Sequence
+from typing import Any
 
+import torch
 from PIL.Image import Image
+from torch import Tensor
+from transformers import AttentionInterface
 
-from latentstream_ros.models.backbone import Backbone, Template
+from latentstream_ros.models.backbone import Backbone, Span
 from latentstream_ros.models.protocols import VisualTokens
+from latentstream_ros.models.stock import Manner
 
 
 class SmolVlm(Backbone):
     """Sees a frame whole, without image splitting: 8 x 8 tokens at 512 pixels."""
 
-    template = Template(
-        opening="<|im_start|>User:",
-        before_frame="<fake_token_around_image><global-img>",
-        after_frame="<fake_token_around_image>",
-        closing="<end_of_utterance>\nAssistant:",
-        before_leading_text=" ",
-        before_word=" ",
-        before_letter=" Answer:",
-    )
+    manner = Manner(before_word=" ", before_letter=" Answer:")
+
+    def tune(self) -> None:
+        super().tune()
+        if self.device.type == "cpu" and self.model.dtype == torch.bfloat16:
+            AttentionInterface.register("by_head", _attend_by_head)
+            self.model.model.vision_model.set_attn_implementation("by_head")
+
+    @staticmethod
+    def set_resolution(processor: Any, frame_tokens: int) -> None:
+        processor.image_processor.do_image_splitting = False
 
     def encode(self, picture: Image) -> VisualTokens:
-        inputs = self.processor.image_processor(
-            [[picture]], do_image_splitting=False, return_tensors="pt"
-        )
-        pixels = inputs["pixel_values"][0].to(self.device, self.model.dtype)
+        pixels = self.processor.image_processor([[picture]], return_tensors="pt")["pixel_values"]
         inner = self.model.model
-        tokens = inner.connector(inner.vision_model(pixel_values=pixels).last_hidden_state)[0]
+        patches = inner.vision_model(pixel_values=pixels[0].to(self.device, self.model.dtype))
+        tokens = inner.connector(patches.last_hidden_state)[0]
         side = math.isqrt(len(tokens))
         return VisualTokens.dense(tokens[:, None], (side, side))
+
+    def expand(self, frames: Sequence[VisualTokens]) -> list[Span]:
+        edge = self.processor.fake_image_token
+        opening = self.control(edge + self.processor.global_image_token)
+        return [opening, *super().expand(frames), self.control(edge)]
+
+
+def _attend_by_head(
+    _: object, query: Tensor, key: Tensor, value: Tensor, mask: None, scaling: float, **__: object
+) -> tuple[Tensor, None]:
+    """Unmasked attention, in half the fused kernel's time: one head's scores fit the cache."""
+    heads = zip(
+        *(each.flatten(0, 1).contiguous() for each in (query * scaling, key, value)), strict=True
+    )
+    mixed = torch.stack([(q @ k.T).softmax(-1) @ v for q, k, v in heads])
+    return mixed.unflatten(0, query.shape[:2]).transpose(1, 2).contiguous(), None

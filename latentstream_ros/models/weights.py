@@ -1,8 +1,12 @@
-"""Finding a model's files."""
+"""Finding and reading a model's files."""
 
+from collections.abc import Collection
 from pathlib import Path
 
+import torch
 from huggingface_hub import snapshot_download
+from safetensors import SafetensorError, safe_open
+from torch import Tensor
 
 from latentstream_ros.errors import InputError
 
@@ -21,6 +25,30 @@ def model_folder(name: str) -> Path:
             f"the model {name!r} is no folder, is not cached, and could not be downloaded "
             f"({reason}). Check its name, or run `hf download {name}` where there is a network"
         ) from error
+
+
+def read_tensors(
+    folder: Path, dtype: torch.dtype, as_stored: Collection[str] = ()
+) -> dict[str, Tensor]:
+    """The weights in `dtype`. Those named in `as_stored` stay on disk until they are used.
+
+    Each tensor is mapped on its own, so that a float32 file is never resident beside its copy.
+    """
+    tensors = {}
+    for path in sorted(folder.glob("*.safetensors")):
+        try:
+            with safe_open(path, "pt") as file:
+                names = file.keys()
+            for name in names:
+                with safe_open(path, "pt") as file:
+                    tensor = file.get_tensor(name)
+                keep = name in as_stored or not tensor.is_floating_point()
+                tensors[name] = tensor if keep else tensor.to(dtype)
+        except SafetensorError as error:
+            raise InputError(f"{path} is damaged: {error}") from error
+    if not tensors:
+        raise InputError(f"{folder} holds no .safetensors weights")
+    return tensors
 
 
 def _cached(name: str) -> Path | None:

@@ -13,7 +13,8 @@ from latentstream_ros.camera.outbox import Outbox
 from latentstream_ros.camera.sampler import Sampler
 from latentstream_ros.errors import InputError
 from latentstream_ros.nodes.conversions import frame_id_of, to_keyframe
-from latentstream_ros.nodes.managed import PREFIX, ManagedNode, read_config, run
+from latentstream_ros.nodes.managed import ManagedNode, read_config, run
+from latentstream_ros.nodes.names import PREFIX
 from latentstream_ros.nodes.subscription import MatchedSubscription
 
 _TICK = 0.25

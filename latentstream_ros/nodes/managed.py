@@ -20,7 +20,6 @@ from latentstream_ros.clock import Timeline
 from latentstream_ros.config import SETTINGS, Config
 from latentstream_ros.errors import InputError
 
-PREFIX = "latentstream/"
 _ROS_OWN = ("use_sim_time", "start_type_description_service", "qos_overrides")
 
 

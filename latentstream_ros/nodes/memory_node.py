@@ -3,7 +3,8 @@
 from latentstream_ros import msg
 from latentstream_ros.live.engine import Engine
 from latentstream_ros.nodes.conversions import from_keyframe
-from latentstream_ros.nodes.managed import PREFIX, ManagedNode
+from latentstream_ros.nodes.managed import ManagedNode
+from latentstream_ros.nodes.names import PREFIX
 
 
 class MemoryNode(ManagedNode):

@@ -11,7 +11,8 @@ from latentstream_ros.live.engine import Engine
 from latentstream_ros.live.ticket import Ticket
 from latentstream_ros.messages import Answer, Status
 from latentstream_ros.nodes.conversions import from_request, to_answer
-from latentstream_ros.nodes.managed import PREFIX, ManagedNode
+from latentstream_ros.nodes.managed import ManagedNode
+from latentstream_ros.nodes.names import PREFIX
 
 _SERVICE_QOS = QoSProfile(depth=256)
 """Deep, since a request that DDS drops would never get its status."""

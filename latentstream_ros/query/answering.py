@@ -11,7 +11,7 @@ from latentstream_ros.memory.memory import Memory, Snapshot
 from latentstream_ros.memory.store import Frame
 from latentstream_ros.messages import Answer, Evidence, Request, Status, UnansweredError
 from latentstream_ros.query.inquiry import Finding, Hooks, Inquiry, Models
-from latentstream_ros.query.policies import POLICIES
+from latentstream_ros.query.policies import POLICIES, Policy
 from latentstream_ros.query.sight import require_frames
 
 _THUMBNAIL = (320, 320)
@@ -24,24 +24,31 @@ def answer(
     config: Config,
     hooks: Hooks | None = None,
     received: float | None = None,
+    policy: Policy | None = None,
 ) -> Answer:
-    """Answers from the memory as it is now. `received` is a reading of `time.perf_counter`."""
+    """Answers from the memory as it is now.
+
+    `received` is a reading of `time.perf_counter`. `policy` takes the place of the configured one.
+    """
+    policy = policy or POLICIES[config.query.policy]
     received = received or time.perf_counter()
     hooks = hooks or Hooks()
     snapshot = memory.snapshot()
-    inquiry = _open(request, snapshot, memory, models, config, hooks)
+    inquiry = _open(request, policy, snapshot, memory, models, config, hooks)
     result = Answer(request.question, policy=config.query.policy)
     if len(inquiry.history):
         result.newest_frame_age = (snapshot.now - int(inquiry.history.times[-1])) / SECOND
     try:
         request.check()
         require_frames(inquiry)
-        finding = POLICIES[config.query.policy].find(inquiry)
+        finding = policy.find(inquiry)
         result.first_token_time = (inquiry.first_token or time.perf_counter()) - received
         result.evidence = [_evidence(frame, snapshot.now) for frame in finding.frames]
         result.probability = finding.probability
         _require_confidence(finding, request)
         result.status, result.text, result.choice = Status.OK, finding.text, finding.choice
+        if policy.estimator and config.evolution.evolve and models.no_latents:
+            result.message = f"answered without evolution: {models.no_latents}"
         if inquiry.first_token is None:
             hooks.on_text(finding.text)
     except InputError as error:
@@ -58,18 +65,19 @@ def answer(
 
 def _open(
     request: Request,
+    policy: Policy,
     snapshot: Snapshot,
     memory: Memory,
     models: Models,
     config: Config,
     hooks: Hooks,
 ) -> Inquiry:
-    estimator = POLICIES[config.query.policy].estimator
+    estimator = policy.estimator
     if estimator and config.evolution.estimator == "auto":
         evolution = dataclasses.replace(config.evolution, estimator=estimator)
         config = dataclasses.replace(config, evolution=evolution)
     history = snapshot.history.of_camera(request.camera) if request.camera else snapshot.history
-    with_latents = bool(estimator) and config.evolution.evolve
+    with_latents = bool(estimator) and config.evolution.evolve and not models.no_latents
     return Inquiry(
         request, snapshot, history, snapshot.bank, memory, models, config, hooks, with_latents
     )

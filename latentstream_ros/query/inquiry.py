@@ -29,6 +29,8 @@ class Models:
     vlm: Model
     encoder: Siglip | None = None
     reader: Reader | None = None
+    no_latents: str = ""
+    """Why this VLM answers without evolution, if it must."""
 
 
 @dataclass(frozen=True)

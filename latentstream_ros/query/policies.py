@@ -1,13 +1,15 @@
 """The policies: what each shows the model, and what it needs done ahead of questions."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
+from latentstream_ros.errors import InputError
 from latentstream_ros.memory.index import Floats, Indices
 from latentstream_ros.memory.memory import Ingest
 from latentstream_ros.messages import Status, UnansweredError
+from latentstream_ros.models.protocols import LatentModel
 from latentstream_ros.query import wrws
 from latentstream_ros.query.inquiry import Finding, Inquiry, View
 from latentstream_ros.query.recall.route import recall
@@ -16,7 +18,7 @@ from latentstream_ros.query.recall.route import recall
 @dataclass(frozen=True)
 class Policy:
     find: Callable[[Inquiry], Finding]
-    ingest: Ingest = Ingest()
+    ingest: Ingest = field(default_factory=Ingest)
     estimator: str | None = None
     """What `auto` means for evolution; None for a policy without latents."""
     reads_questions: bool = False
@@ -40,6 +42,10 @@ def _evenly(inquiry: Inquiry, count: int) -> Indices:
 
 
 def _all_of_hsm(inquiry: Inquiry) -> Finding:
+    if not isinstance(inquiry.models.vlm, LatentModel):
+        raise InputError(
+            f"the policy latentstream needs HSM, which {inquiry.models.vlm.name} lacks"
+        )
     if not inquiry.bank.blocks:
         raise UnansweredError(Status.NO_FRAMES, "HSM holds no tokens of that camera and time")
     tiers, blocks = zip(*inquiry.bank.blocks, strict=True)

@@ -1,39 +1,90 @@
 """Getting the models ready for the first question."""
 
 import io
+import logging
 from collections.abc import Iterable
 
-from PIL import Image
+from PIL import Image, ImageDraw
 
 from latentstream_ros.camera.keyframe import FrameId, Keyframe
 from latentstream_ros.clock import Timeline
 from latentstream_ros.config import Config
 from latentstream_ros.language.reader import Reader
-from latentstream_ros.memory.memory import Memory
+from latentstream_ros.memory.memory import Ingest, Memory
 from latentstream_ros.messages import Request
+from latentstream_ros.models.hardware import release_heap
 from latentstream_ros.models.loading import load_encoder, load_model
+from latentstream_ros.models.protocols import LatentModel, Model
 from latentstream_ros.query.answering import answer
 from latentstream_ros.query.inquiry import Models
-from latentstream_ros.query.policies import POLICIES
+from latentstream_ros.query.policies import POLICIES, Policy
+
+_log = logging.getLogger(__name__)
+
+_COLOURS = ("green", "red", "blue")
+_TOLERATED_LOSS = 0.3
 
 
 def load_models(config: Config, policies: Iterable[str]) -> Models:
     """What those policies need, and no more."""
     needs = [POLICIES[name] for name in policies]
-    vlm = load_model(config.models)
+    # The largest comes last, so that the others' passing needs do not add to the peak.
     encoder = load_encoder(config.models) if any(p.ingest.embeddings for p in needs) else None
     reader = Reader(encoder) if encoder and any(p.reads_questions for p in needs) else None
-    return Models(vlm, encoder, reader)
-
-
-def warm_up(models: Models, config: Config) -> None:
-    """Answers on a scratch memory, so that the first real question finds every kernel built."""
-    memory = Memory(config.memory, POLICIES[config.query.policy].ingest, Timeline(lambda: 0))
-    jpeg = io.BytesIO()
-    Image.radial_gradient("L").resize((640, 360)).save(jpeg, "JPEG")
-    memory.take(
-        Keyframe(FrameId("warm-up", "", 0), 0, 0, jpeg.getvalue()), 0, models.encoder, models.vlm
+    release_heap()
+    vlm = load_model(config.models)
+    return Models(
+        vlm, encoder, reader, "" if isinstance(vlm, LatentModel) else "the model has no adapter"
     )
-    for choices in ((), ("a circle", "a square")):
-        request = Request("What do you see?", choices)
+
+
+def warm_up(models: Models, config: Config) -> Models:
+    """Builds every kernel on a scratch memory, and turns evolution off if it does harm."""
+    policy = POLICIES[config.query.policy]
+    memory = _memory_of(colour_card("red"), policy.ingest, models, config)
+    for request in (Request("What do you see?"), Request("Have you seen a ball?", ("yes", "no"))):
         answer(request, memory, models, config.updated({"max_new_tokens": 2}))
+    if policy.estimator and config.evolution.evolve and (harm := latent_harm(models.vlm, config)):
+        _log.warning("evolution is off: %s", harm)
+        return Models(models.vlm, models.encoder, models.reader, harm)
+    return models
+
+
+def latent_harm(vlm: Model, config: Config) -> str:
+    """How the latents damage an easy answer; empty if they do not."""
+    if not isinstance(vlm, LatentModel):
+        return ""
+    models, ingest = Models(vlm), Ingest(tokens="all")
+    estimator = POLICIES[config.query.policy].estimator or "gradient"
+    policy = Policy(POLICIES["recent"].find, ingest, estimator)
+    request = Request("What colour is the circle?", _COLOURS)
+    for colour in _COLOURS[1:]:
+        memory = _memory_of(colour_card(colour), ingest, models, config)
+        plain, evolved = (
+            answer(request, memory, models, config.updated({"evolve": evolve}), policy=policy)
+            for evolve in (False, True)
+        )
+        if (
+            evolved.text != plain.text
+            or not evolved.probability > plain.probability - _TOLERATED_LOSS
+        ):
+            return (
+                f"latents turn {plain.text!r} ({plain.probability:.2f}) into {evolved.text!r} "
+                f"({evolved.probability:.2f}) for a {colour} circle"
+            )
+    return ""
+
+
+def colour_card(colour: str) -> Image.Image:
+    card = Image.new("RGB", (640, 360), "white")
+    ImageDraw.Draw(card).ellipse((200, 60, 440, 300), colour)
+    return card
+
+
+def _memory_of(picture: Image.Image, ingest: Ingest, models: Models, config: Config) -> Memory:
+    memory, jpeg = Memory(config.memory, ingest, Timeline(lambda: 0)), io.BytesIO()
+    picture.save(jpeg, "JPEG")
+    memory.take(
+        Keyframe(FrameId("card", "", 0), 0, 0, jpeg.getvalue()), 0, models.encoder, models.vlm
+    )
+    return memory

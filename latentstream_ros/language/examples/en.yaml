@@ -3,7 +3,8 @@
 # Each key of `questions` is a kind and its flags; `|` separates the examples.
 # {a}, {the}, {noun}, {nouns} and {place} stand for a subject. {t} is where a time phrase may
 # stand, and {T} where one must. In `shapes`, * is any of ImageNet's class names and ~ an
-# adjective; they give the subjects far more variety than `fills` could list.
+# adjective; they give the subjects far more variety than `fills` could list. In `times`, # is any
+# of `lengths`.
 fills:
   a: >-
     a ladder | a red bucket | an open door | a man with a beard | a wheelchair | a pallet |
@@ -12,7 +13,8 @@ fills:
     a person carrying a tray | a yellow van | smoke | water on the floor | any tools |
     some apples | a pair of scissors | a stop sign | an orange | a kitchen | a staircase |
     people | a nurse | a broken window | my wallet | a cup of tea | a wooden bench |
-    a black and white rabbit | fruit | a clock | a chain saw | a saw | a spot of oil | a show dog | a pass card | a watch | a first aid kit | a moving truck |
+    a black and white rabbit | fruit | a clock | a 24 hour sign | a ten minute timer |
+    a chain saw | a saw | a spot of oil | a show dog | a pass card | a watch | a first aid kit | a moving truck |
     a vending machine | a beach | two men talking | a lemon | a delivery driver |
     a spilled drink | a screwdriver | anyone | a potted plant | a chess board | a tiger |
     an empty corridor | a woman riding a scooter | a bridge over a river | rain |
@@ -26,7 +28,7 @@ fills:
     the lid of the jar | the candle | the printer | the cyclist | the tractor |
     the vase beside the window | the kitchen | the goat | the old bridge | the child's balloon |
     the screen | the car parked outside | the toolbox | the watch | the frog | the harbour |
-    our charger | the saw | the can
+    our charger | the saw | the can | the hour hand of the clock
   noun: >-
     ladder | car | jacket | bucket | animal | vehicle | tool | fruit | red object |
     musical instrument | flower | drink | truck | hat | sign | penguin | wrench | fire hydrant |
@@ -53,23 +55,19 @@ adjectives: >-
   red | green | blue | yellow | white | black | grey | pink | brown | purple | small | large | tall |
   wooden | metal | plastic | shiny | dirty | striped | fluffy | broken | empty | round | hot | old |
   sleeping | parked | bushy | hard | soft | dark | hand | glass | paper | electric | rusty | wet
+lengths: >-
+  five minutes | 30 seconds | 2 minutes | ten seconds | three hours | 45 s | 90 seconds | 15 min |
+  20 seconds | minute | hour | half minute | half hour | 2 days | 60 seconds | forty seconds |
+  few minutes | couple of minutes | 8 secs | two minutes | 25 seconds | 4 hours
 times:
   within: >-
-    in the last five minutes | in the past hour | during the last 30 seconds |
-    over the past two minutes | within the last minute | in the previous 10 minutes |
-    in the last half hour | over the last few minutes | in the past 45 s |
-    in the final 20 seconds | for the last three hours | in the most recent 90 seconds |
-    since two minutes ago | less than a minute ago | in the last 2 days | last 15 min |
-    past 40 seconds only
-  ago: >-
-    five minutes ago | about 30 seconds ago | an hour ago | around two minutes back |
-    roughly 10 min ago | a minute ago | 3 minutes earlier | half an hour ago
-  older: >-
-    more than five minutes ago | over an hour ago | at least 2 minutes ago |
-    before the last 30 seconds
-  opening: >-
-    in the first minute | during the first 30 seconds | in your first ten minutes |
-    in the opening 20 seconds
+    in the last # | in the last # | in the past # | during the last # | over the past # |
+    within the last # | in the previous # | over the last # | in the final # | for the last # |
+    in the most recent # | since # ago | less than # ago | last # | past # only | within # |
+    in the preceding # | in these last # | no more than # ago | under # ago
+  ago: "# ago | about # ago | around # back | roughly # ago | # earlier | some # ago"
+  older: "more than # ago | over # ago | at least # ago | before the last #"
+  opening: "in the first # | during the first # | in your first # | in the opening # of the run"
 openers: >-
   Hey robot, | Quick question: | Please tell me, | OK, | Sorry to bother you, but | Tell me: |
   I'm curious. | Robot, | Hi! | So | One more thing: | Just checking, | Could you tell me |
@@ -104,7 +102,11 @@ questions:
     Which {noun} is currently on screen? | What are the {nouns} standing on? |
     What surrounds {the}?
   now polar: >-
-    Is {the} open? | Is {the} switched on? | Is {the} red? | Are the {nouns} stacked? |
+    Is {the} open? | Is {the} lit? | Is {the} full? | Is {the} dirty? | Is {the} smiling? |
+    Is {the} sitting down? | Is {the} awake? | Is {the} blocked? | Is {the} locked? | Is {the} off? |
+    Is {the} broken? | Is {the} tidy? | Is {the} still open? | Is {the} running? | Is {the} wet? |
+    Does {the} have a handle? | Are the {nouns} green? | Is {the} parked? | Is {the} alive? |
+    Is {the} switched on? | Is {the} red? | Are the {nouns} stacked? |
     Is {the} upright at the moment? | Does {the} look damaged? | Is {the} empty now? |
     Is {the} wearing a helmet? | Is {the} closed or not? | Is {the} moving? | Is it raining? |
     Is the way clear? | Are you indoors? | Is it daytime? | Are we outside right now? |
@@ -251,11 +253,11 @@ questions:
     Did {the} only turn up after {the}?
   beside first: >-
     What did you see just before {the}? | What came right before {the}? |
-    Which one did you pass immediately before {the}? | What animal preceded {the}? |
+    Which one did you pass immediately before {the}? | Which {noun} came directly before {the}? |
     Where were you before you saw {the}?
   beside last: >-
     What did you see right after {the}? | What came next after {the}? |
-    Which object followed directly after {the}? | What vehicle did you see after {the}? |
+    Which object followed directly after {the}? | What {noun} did you see just after {the}? |
     Where did you go after passing {the}?
   summary: >-
     What happened {t}? | What did you see {t}? | What have you seen {t}? |

@@ -1,0 +1,9 @@
+# For a Jetson Orin with 16 GB, which its CPU and GPU share. Not yet run on one.
+/**:
+  ros__parameters:
+    model: Qwen/Qwen3-VL-2B-Instruct
+    device: cuda
+    policy: default
+    frame_tokens: 128
+    gpu_memory_gb: 7.0
+    token_cache_mb: 256.0

@@ -1,0 +1,1 @@
+"""Timing the package beside its baselines."""

@@ -1,0 +1,144 @@
+"""What the benchmark asks, and of what memory."""
+
+import io
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any, cast
+
+import numpy as np
+import torch
+from PIL import Image
+
+from latentstream_ros.bench.standins import QUESTION
+from latentstream_ros.camera.keyframe import FrameId, Keyframe
+from latentstream_ros.clock import SECOND, Timeline
+from latentstream_ros.config import Config
+from latentstream_ros.memory.memory import Ingest, Memory
+from latentstream_ros.messages import Request
+from latentstream_ros.models.protocols import LatentModel
+from latentstream_ros.query import wrws
+from latentstream_ros.query.inquiry import Finding, Inquiry, Models
+from latentstream_ros.query.policies import POLICIES
+from latentstream_ros.replay.batches import Batch
+from latentstream_ros.replay.player import Player
+
+NOVEL_EVERY = 5
+_MINUTE = 60
+
+
+@dataclass
+class Ingested:
+    frames: int = 0
+    seconds: float = 0.0
+
+
+@dataclass(frozen=True)
+class Moment:
+    kind: str
+    request: Request
+    memory: Memory
+
+
+class Recorded:
+    """A recording's own questions, each at its own time, under the default policy."""
+
+    policy = POLICIES["default"]
+
+    def __init__(self, batch: Batch, config: Config) -> None:
+        self.config = config
+        self.ingested = Ingested()
+        self._recording, self._questions = batch
+
+    def moments(self, models: Models, ingest: Ingest) -> Iterator[Moment]:
+        player = Player(self._recording, self.config, models, ingest)
+        for question in self._questions:
+            player.advance(question.time)
+            self.ingested = Ingested(player.frames, player.ingest_time)
+            yield Moment(question.category, question.request, player.memory)
+
+
+class Synthetic:
+    """Fixed work: one frame in five is novel; four are selected, one not yet encoded; R is 4."""
+
+    def __init__(self, repeats: int, config: Config) -> None:
+        self.config = config.updated({"stall": 0})
+        self.policy = replace(POLICIES["default"], find=_three_novel_and_the_newest)
+        self.ingested = Ingested()
+        self._repeats = repeats
+
+    def moments(self, models: Models, ingest: Ingest) -> Iterator[Moment]:
+        rng = np.random.default_rng(0)
+        noise = (rng.integers(0, 256, (12, 16, 3), np.uint8) for _ in range(_MINUTE))
+        # 640 x 480 gives the Qwen families close to their full number of tokens.
+        pictures = [
+            Image.fromarray(each).resize((640, 480), Image.Resampling.BICUBIC) for each in noise
+        ]
+        memory = Memory(self.config.memory, ingest, Timeline(lambda: 0))
+        began = time.perf_counter()
+        for at, picture in enumerate(pictures):
+            frame = memory.add(
+                _keyframe(at - _MINUTE + 1, _jpeg(picture)), (_MINUTE - 1 - at) * SECOND
+            )
+            assert frame
+            memory.embed(frame, models.encoder)
+            if (
+                at % NOVEL_EVERY == 0
+                and ingest.tokens != "none"
+                and isinstance(models.vlm, LatentModel)
+            ):
+                memory.consolidate(frame, models.vlm)
+        self.ingested = Ingested(_MINUTE, time.perf_counter() - began)
+        for _ in range(self._repeats):
+            yield Moment("synthetic", Request(QUESTION), memory)
+
+
+def _three_novel_and_the_newest(inquiry: Inquiry) -> Finding:
+    """Pays for the search, whose result means nothing on synthetic frames, and sets it aside."""
+    wrws.select(inquiry.cosines(inquiry.encoder.embed_texts([QUESTION])[0]), 4)
+    frames = inquiry.frames(inquiry.history[[-3 * NOVEL_EVERY, -2 * NOVEL_EVERY, -NOVEL_EVERY, -1]])
+    return inquiry.decode(inquiry.look(frames), inquiry.request.question, frames)
+
+
+class _Unrelated:
+    """Stands in for the encoder: random embeddings, of which one in five opens an event."""
+
+    def __init__(self, width: int) -> None:
+        self._width, self._count = width, 0
+
+    def embed_picture(self, _: object) -> torch.Tensor:
+        seed = torch.Generator().manual_seed(self._count // NOVEL_EVERY)
+        self._count += 1
+        return torch.nn.functional.normalize(torch.randn(self._width, generator=seed), dim=0)
+
+
+def lengthen(memory: Memory, hours: float, models: Models, config: Config) -> Memory:
+    """A memory with the last minute of `memory`, after that many hours of unrelated frames."""
+    history = memory.snapshot().history[-_MINUTE:]
+    longer = Memory(config.memory, memory.ingest, Timeline(lambda: 0))
+    speck, count = _jpeg(Image.new("RGB", (8, 8))), round(hours * 3600)
+    encoder = cast("Any", _Unrelated(history.all_vectors.shape[1]))
+    for second in range(-count - len(history) + 1, -len(history) + 1):
+        frame = longer.add(_keyframe(second, speck), -second * SECOND)
+        assert frame
+        longer.embed(frame, encoder)
+    for second, frame_id in enumerate(history.ids.tolist(), 1 - len(history)):
+        frame = longer.add(_keyframe(second, memory.store.get(frame_id).jpeg), -second * SECOND)
+        assert frame
+        novel = longer.embed(frame, models.encoder)
+        if (novel or second % NOVEL_EVERY == 1) and isinstance(models.vlm, LatentModel):
+            longer.consolidate(frame, models.vlm)
+    return longer
+
+
+def _keyframe(second: int, jpeg: bytes) -> Keyframe:
+    return Keyframe(FrameId("bench", "", second + 2**40), 0, second * SECOND, jpeg)
+
+
+def _jpeg(picture: Image.Image) -> bytes:
+    data = io.BytesIO()
+    picture.save(data, "JPEG", quality=85)
+    return data.getvalue()
+
+
+Workload = Recorded | Synthetic

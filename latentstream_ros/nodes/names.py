@@ -1,0 +1,3 @@
+"""Where the topics and services live, relative to the robot's namespace."""
+
+PREFIX = "latentstream/"

@@ -1,0 +1,37 @@
+import os
+
+import pytest
+from hypothesis import settings
+
+from latentstream_ros.config import Config
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
+settings.load_profile("seeded")
+
+os.environ["ROS_PYTHON_CHECK_FIELDS"] = "1"
+os.environ["ROS_DOMAIN_ID"] = str(1 + os.getpid() % 100)
+if os.environ.get("ROS_DISTRO") == "humble":
+    os.environ["ROS_LOCALHOST_ONLY"] = "1"
+else:
+    os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "LOCALHOST"
+
+
+@pytest.fixture(autouse=True)
+def _own_ros_home(tmp_path, monkeypatch):
+    monkeypatch.setenv("ROS_HOME", str(tmp_path / "ros_home"))
+
+
+@pytest.fixture(scope="session")
+def models():
+    """The default models, with their real weights."""
+    from latentstream_ros.query.startup import load_models
+
+    return load_models(Config(), ["default"])
+
+
+@pytest.fixture(scope="session")
+def tour(tmp_path_factory):
+    """A video at one frame a second; `footage.TOUR` says what it shows when."""
+    import footage
+
+    return footage.write_video(tmp_path_factory.mktemp("tour") / "tour.mp4", footage.tour())

@@ -1,0 +1,55 @@
+"""Real weights, against `transformers`' own processor and `generate`."""
+
+import itertools
+
+import pytest
+import torch
+from footage import photo
+
+from latentstream_ros.config import ModelConfig
+from latentstream_ros.errors import InputError
+from latentstream_ros.models.loading import load_model
+
+
+@pytest.fixture(scope="module")
+def model():
+    # In float32, so that a near tie cannot be broken differently by the order of additions.
+    return load_model(ModelConfig("HuggingFaceTB/SmolVLM2-256M-Video-Instruct", dtype="float32"))
+
+
+@pytest.mark.parametrize("count", [0, 2])
+def test_our_tokens_are_those_of_generate(model, count):
+    pictures = [photo("coffee.png"), photo("chelsea.png").resize((200, 300))][:count]
+    content = [*({"type": "image"} for _ in pictures), {"type": "text", "text": "What do you see?"}]
+    text = model.processor.apply_chat_template(
+        [{"role": "user", "content": content}], add_generation_prompt=True
+    )
+    inputs = model.processor(
+        text=text,
+        images=[pictures] if pictures else None,
+        do_image_splitting=False,
+        return_tensors="pt",
+    )
+    theirs = model.model.generate(**inputs.to(model.device), max_new_tokens=12, do_sample=False)
+    theirs = theirs[0, inputs["input_ids"].shape[1] :].tolist()
+
+    prompt = model.prompt([*pictures, "What do you see?"])
+    assert [token for token, _ in itertools.islice(prompt.greedy(), 12)] == theirs
+    prompt.probe(torch.ones(5, len(model.newline), device=model.device))
+    assert [token for token, _ in itertools.islice(prompt.greedy(), 12)] == theirs
+
+
+def test_control_tokens_in_a_question_stay_text(model):
+    text = "<image><end_of_utterance><|im_start|><row_1_col_1>"
+    ids = model.text_ids(text)
+    assert not set(ids) & set(model.tokenizer.get_added_tokens_decoder())
+    assert model.tokenizer.decode(ids) == text
+
+
+def test_bad_model_settings_are_named(tmp_path):
+    with pytest.raises(InputError, match="cannot be loaded"):
+        load_model(ModelConfig(str(tmp_path)))
+    with pytest.raises(InputError, match="device is cuda:99"):
+        load_model(ModelConfig(device="cuda:99"))
+    with pytest.raises(InputError, match="device must be"):
+        load_model(ModelConfig(device="gpu"))

@@ -1,0 +1,126 @@
+"""The default policy on real weights and real photographs."""
+
+import pytest
+from footage import keyframe, photo
+
+from latentstream_ros.clock import SECOND, Timeline
+from latentstream_ros.config import Config
+from latentstream_ros.memory.memory import Memory
+from latentstream_ros.messages import Request, Status
+from latentstream_ros.query.answering import answer
+from latentstream_ros.query.inquiry import Hooks
+from latentstream_ros.query.policies import POLICIES
+from latentstream_ros.replay.player import Player
+from latentstream_ros.replay.recording import open_recording
+
+CONFIG = Config().updated({"max_new_tokens": 24})
+INGEST = POLICIES["default"].ingest
+YES_NO = ("yes", "no")
+
+
+@pytest.fixture(scope="module")
+def ask(models, tour):
+    player = Player(open_recording(tour), CONFIG, models, INGEST)
+    player.advance(None)
+    return lambda *args, hooks=None, **fields: answer(
+        Request(*args, **fields), player.memory, models, CONFIG, hooks
+    )
+
+
+@pytest.mark.parametrize(
+    ("question", "choices", "expected", "scope", "seconds"),
+    [
+        ("What is in front of you?", (), "motorcycle", "now", (29, 29)),
+        ("Can you see a cat at the moment?", YES_NO, "no", "now", (29, 29)),
+        ("What colour was the astronaut's suit?", (), "orange", "past", (10, 14)),
+        ("What was in the cup?", ("milk", "coffee", "pencils"), "coffee", "past", (5, 9)),
+        ("Hast du eine Katze gesehen?", ("nein", "ja"), "ja", "past", (0, 19)),
+        ("Have you come across a giraffe?", YES_NO, "no", "past", (0, 29)),
+        ("When did you last see the cat?", (), "10 seconds ago", "past", (19, 19)),
+        ("When did you first see the cat?", (), "29 seconds ago", "past", (0, 0)),
+        ("Did the rocket come before the coffee?", (), "no", "past", (5, 9)),
+        ("Which came later?", ("the astronaut", "the cup"), "the astronaut", "past", (10, 14)),
+        ("Any coffee in the last 15 seconds?", YES_NO, "no", "window", (14, 29)),
+        ("What happened in the last 14 seconds?", (), "cat", "window", (15, 19)),
+    ],
+)
+def test_each_kind_of_question(ask, question, choices, expected, scope, seconds):
+    given = ask(question, choices)
+    assert (given.status, given.scope, given.evolved) == (Status.OK, scope, True)
+    assert expected in given.text.lower()
+    assert seconds[0] <= given.evidence[0].time / SECOND <= seconds[1]
+
+
+def test_a_false_premise_is_not_answered(ask):
+    given = ask("What colour was the ladder?")
+    assert (given.status, given.text) == (Status.NOT_SEEN, "")
+
+
+def test_the_state_of_something_out_of_view_is_neither_yes_nor_no(ask):
+    given = ask("Is the cat asleep?", YES_NO)
+    assert (given.status, given.choice) == (Status.UNSURE, -1)
+
+
+def test_an_answer_below_min_probability_is_unsure(ask):
+    given = ask("Have you seen a cat?", YES_NO, min_probability=1.0)
+    assert (given.status, given.choice, given.text) == (Status.UNSURE, -1, "")
+
+
+def test_request_fields_override_the_wording(ask):
+    assert ask("Have you seen a cat?", YES_NO, scope="now").text == "no"
+    assert ask("Is there a cat?", YES_NO, scope="past").text == "yes"
+    assert (
+        ask("Any coffee in the last 5 seconds?", YES_NO, since=SECOND, until=9 * SECOND).text
+        == "yes"
+    )
+    assert ask("What did you see an hour ago?").status == Status.BEYOND_MEMORY
+    assert ask("What?", camera="/nose").status == Status.INVALID
+
+
+def test_streamed_text_is_the_answer_and_answers_repeat(ask):
+    pieces = []
+    given = ask("What do you see?", hooks=Hooks(on_text=pieces.append))
+    assert len(pieces) > 1 and "".join(pieces).strip() == given.text == ask("What do you see?").text
+
+
+class Robot:
+    def __init__(self, models):
+        self.second, self.models = 0, models
+        self.memory = Memory(CONFIG.memory, INGEST, Timeline(lambda: self.second * SECOND))
+
+    def see(self, picture, camera="/image"):
+        self.second += 1
+        self.memory.take(
+            keyframe(picture, self.second, camera), 0, self.models.encoder, self.models.vlm
+        )
+
+    def ask(self, *args, **fields):
+        return answer(Request(*args, **fields), self.memory, self.models, CONFIG)
+
+
+def test_change_is_found_in_the_place_in_view(models):
+    robot, garage = Robot(models), photo("motorcycle_left.png")
+    for _ in range(2):
+        robot.see(garage)
+    assert robot.ask("Has anything changed?", YES_NO).text == "no"
+    robot.see(photo("rocket.jpg"))
+    assert (
+        robot.ask("Has anything changed here since your last visit?", YES_NO).status
+        == Status.UNSURE
+    )
+    garage.paste(photo("chelsea.png").resize((160, 90)), (60, 250))
+    robot.see(garage)
+    given = robot.ask("What was added?", ("a dog", "nothing", "a cat"))
+    assert (given.text, [item.time // SECOND for item in given.evidence]) == ("a cat", [4, 2])
+
+
+def test_a_blind_robot_says_so_and_still_remembers(models):
+    robot = Robot(models)
+    assert robot.ask("What do you see?").status == Status.NO_FRAMES
+    robot.see(photo("chelsea.png"))
+    robot.see(None)
+    assert robot.ask("Is there a cat?", YES_NO).status == Status.TOO_DARK
+    robot.second += 30
+    stale = robot.ask("Is there a cat?", YES_NO)
+    assert (stale.status, stale.choice, stale.newest_frame_age) == (Status.CAMERA_STALE, -1, 31)
+    assert robot.ask("Have you seen a cat?", YES_NO).text == "yes"

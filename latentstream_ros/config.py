@@ -27,6 +27,11 @@ class CameraConfig:
     image_topic: tuple[str, ...] = _setting(
         ("image",), "`Image` or `CompressedImage` topics, one for each camera."
     )
+    camera_names: tuple[str, ...] = _setting((), "A name for each topic; by default, the topic.")
+    pose_topic: str = _setting(
+        "", "An `Odometry`, `PoseStamped` or `PoseWithCovarianceStamped` topic."
+    )
+    map_id: str = _setting("", "Names the map that poses are in. Change it when you remap.")
     sample_rate: float = _setting(1.0, "Frames kept a second, per camera.", within=(0.01, 30))
     max_side: int = _setting(640, "Longest side of a keyframe, in pixels.", within=(64, 4096))
     jpeg_quality: int = _setting(85, "JPEG quality of keyframes.", within=(10, 100))
@@ -117,9 +122,11 @@ class EvolutionConfig:
     )
     learning_rate: float = _setting(1e-3, "REINFORCE's learning rate (eta).", within=(0, 1))
     sigma: float = _setting(0.1, "REINFORCE's noise, relative to a token's RMS.", within=(1e-4, 1))
-    step: float = _setting(0.02, "A gradient step, relative to a token's RMS.", within=(1e-4, 1))
+    step: float = _setting(0.07, "A gradient step, relative to a token's RMS.", within=(1e-4, 1))
     stall: float = _setting(
-        0.1, "Gradient ascent stops after a step that gains less reward.", within=(0, 5)
+        0.5,
+        "Gradient ascent stops when an iteration gains less, or less is left to gain.",
+        within=(0, 5),
     )
     reward: str = _setting(
         "progression",

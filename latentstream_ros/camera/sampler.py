@@ -26,6 +26,11 @@ _DARK = 12
 _MAX_LATENCY = 2 * SECOND
 
 
+def capture_time(arrival: int, skew: int) -> int:
+    """A stamp that is just behind our clock tells the driver's latency. Any other is not ours."""
+    return arrival - skew if 0 < skew < _MAX_LATENCY else arrival
+
+
 @dataclass(frozen=True)
 class _Candidate:
     pixels: Pixels
@@ -46,6 +51,8 @@ class Sampler:
         """Frames passed over in the normal course of sampling, by cause."""
         self.faults: Counter[str] = Counter()
         """Frames that could not be used, by cause."""
+        self.fault = ""
+        """What was wrong with the last frame examined, if anything."""
         self.skew: int | None = None
         """The node's clock less the last stamp; None while stamps are missing or stuck."""
         self._config = config
@@ -73,9 +80,11 @@ class Sampler:
             candidate = self._examine(*load(), arrival, clock)
         except BadImageError as error:
             self.faults[error.cause] += 1
+            self.fault = str(error)
             self._warn(f"{self.camera}: {error}")
             return None
         self._tries += 1
+        self.fault = "too dark to see" * candidate.dark
         if self._best:
             self.skips["blurred"] += 1
         if not self._best or candidate.sharpness > self._best.sharpness:
@@ -95,15 +104,14 @@ class Sampler:
     def _examine(self, pixels: Pixels, stamp: int, arrival: int, clock: int) -> _Candidate:
         self.skew = clock - stamp if stamp not in (0, self._stamp) else None
         self._stamp = stamp
-        # A stamp that is just behind our clock tells the driver's latency. Any other is not ours.
-        latency = self.skew if self.skew and 0 < self.skew < _MAX_LATENCY else 0
+        captured = capture_time(arrival, self.skew or 0)
         pixels = _fit(pixels, self._config.max_side)
         grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
         patches = cv2.resize(grey, (32, 32), interpolation=cv2.INTER_AREA)
         colour_patches = cv2.resize(pixels, (32, 32), interpolation=cv2.INTER_AREA)
         edges = cv2.Laplacian(cv2.pyrDown(grey), cv2.CV_32F)
         sharpness = float(edges.std()) / (float(patches.std()) + 1)
-        return _Candidate(pixels, stamp, arrival - latency, sharpness, colour_patches.max() < _DARK)
+        return _Candidate(pixels, stamp, captured, sharpness, bool(colour_patches.max() < _DARK))
 
     def _emit(self, best: _Candidate) -> Keyframe:
         assert self._due is not None

@@ -11,7 +11,7 @@ from latentstream_ros.config import POLICY_NAMES, SETTINGS
 from latentstream_ros.errors import InputError
 
 _ANSWERING = ("camera", "models", "memory", "query", "evolution")
-_LIVE_ONLY = ("image_topic", "decoder", "outbox_mb", "timeout", "max_queue")
+_LIVE_ONLY = ("image_topic", "camera_names", "decoder", "outbox_mb", "timeout", "max_queue")
 
 
 def _parser() -> argparse.ArgumentParser:

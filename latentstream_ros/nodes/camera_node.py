@@ -3,21 +3,30 @@
 import functools
 import importlib.util
 import time
-from collections.abc import Callable, Sequence
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
+
+import cv2
 
 from latentstream_ros import msg
 from latentstream_ros.camera.decode import IMAGE_TYPES, BadImageError, Pixels, decode, stamp_of
 from latentstream_ros.camera.keyframe import Keyframe
 from latentstream_ros.camera.outbox import Outbox
-from latentstream_ros.camera.sampler import Sampler
+from latentstream_ros.camera.poses import POSE_TYPES
+from latentstream_ros.camera.rig import Rig
+from latentstream_ros.clock import SECOND
 from latentstream_ros.errors import InputError
 from latentstream_ros.nodes.conversions import frame_id_of, to_keyframe
+from latentstream_ros.nodes.diagnostics import Health, publish_diagnostics
 from latentstream_ros.nodes.managed import ManagedNode, read_config, run
 from latentstream_ros.nodes.names import PREFIX
 from latentstream_ros.nodes.subscription import MatchedSubscription
 
 _TICK = 0.25
+_SKEWED = 2.0
+_BACKLOG = 5
+_NO_CLOCK = "use_sim_time is set, but nothing publishes /clock"
 
 
 class CameraNode(ManagedNode):
@@ -25,38 +34,49 @@ class CameraNode(ManagedNode):
         super().__init__("camera")
         self.adopt(read_config([self]), ("camera", "nodes"))
         camera = self.config.camera
-        if not camera.image_topic:
-            raise InputError("image_topic must name at least one topic")
         if camera.decoder == "cv_bridge" and not importlib.util.find_spec("cv_bridge"):
             raise InputError("decoder is cv_bridge, which is not installed; use builtin")
         self._timeline = self.new_timeline()
+        self._rig = Rig(camera, self._warn)
         self._outbox = Outbox(camera.outbox_mb * 2**20)
-        self._inputs: dict[MatchedSubscription, Sampler] = {}
-        for topic in camera.image_topic:
-            self._add_camera(topic)
+        self._arrivals: dict[str, deque[float]] = defaultdict(lambda: deque(maxlen=30))
+        self._cameras = self._subscribe_to_cameras()
+        self._pose = camera.pose_topic and MatchedSubscription(
+            self, camera.pose_topic, POSE_TYPES, self._on_pose, latched=True
+        )
         self._keyframes = self.create_publisher(msg.Keyframe, PREFIX + "keyframes", 10)
         self.create_subscription(msg.KeyframeAck, PREFIX + "keyframe_acks", self._on_ack, 100)
         self._ticks = 0
         self.every(_TICK, self._tick)
+        publish_diagnostics(self, self._examine)
 
     def deactivate(self) -> None:
-        for subscription in self._inputs:
+        for subscription in self._cameras.values():
             subscription.close()
 
-    def _add_camera(self, topic: str) -> None:
-        subscription = MatchedSubscription(
-            self, topic, IMAGE_TYPES, lambda parse: self._on_image(sampler, parse)
-        )
-        sampler = Sampler(subscription.topic, self.config.camera, self._warn)
-        if all(other.topic != subscription.topic for other in self._inputs):
-            self._inputs[subscription] = sampler
+    def _subscribe_to_cameras(self) -> dict[str, MatchedSubscription]:
+        topics, names = self.config.camera.image_topic, self.config.camera.camera_names
+        if not topics:
+            raise InputError("image_topic must name at least one topic")
+        if names and not len(set(names)) == len(names) == len(topics):
+            raise InputError("camera_names must give one name of its own to each image_topic")
+        names = names or tuple(MatchedSubscription.resolve(self, topic) for topic in topics)
+        return {
+            name: MatchedSubscription(
+                self, topic, IMAGE_TYPES, functools.partial(self._on_image, name)
+            )
+            for name, topic in zip(names, topics, strict=True)
+        }
 
     def _warn(self, message: str) -> None:
         self.get_logger().warning(message, throttle_duration_sec=10)
 
-    def _on_image(self, sampler: Sampler, parse: Callable[[], Any]) -> None:
+    def _on_image(self, camera: str, parse: Callable[[], Any]) -> None:
+        self._arrivals[camera].append(time.monotonic())
+        if self.simulated and not self.clock_reading():
+            return self._warn(_NO_CLOCK)
         load = functools.partial(self._load, parse)
-        self._send(sampler.offer(self._timeline.now(), self.clock_reading(), load))
+        return self._send(self._rig.offer(camera, self._timeline.now(), self.clock_reading(), load))
 
     def _load(self, parse: Callable[[], Any]) -> tuple[Pixels, int]:
         try:
@@ -65,8 +85,11 @@ class CameraNode(ManagedNode):
             raise BadImageError("malformed message", str(error)) from error
         return decode(image, self.config.camera.decoder), stamp_of(image)
 
-    def _send(self, keyframe: Keyframe | None) -> None:
-        if keyframe:
+    def _on_pose(self, parse: Callable[[], Any]) -> None:
+        self._rig.poses.add(self._timeline.now(), self.clock_reading(), parse())
+
+    def _send(self, keyframes: Iterable[Keyframe]) -> None:
+        for keyframe in keyframes:
             self._outbox.hold(keyframe, time.monotonic_ns())
             self._keyframes.publish(to_keyframe(keyframe, self._timeline.now()))
 
@@ -76,18 +99,62 @@ class CameraNode(ManagedNode):
     def _tick(self) -> None:
         self._ticks += 1
         if self.active:
-            for subscription, sampler in self._inputs.items():
+            for subscription in filter(None, (self._pose, *self._cameras.values())):
                 subscription.refresh()
-                self._send(sampler.flush(self._timeline.now()))
-            if self.simulated and not self.clock_reading() and self._ticks % 40 == 12:
-                self.get_logger().warning("use_sim_time is set, but nothing publishes /clock")
+            self._send(self._rig.flush(self._timeline.now()))
         if self._ticks % 8 == 0 and self._keyframes.get_subscription_count():
             self._outbox.allow()
         for keyframe in self._outbox.overdue(time.monotonic_ns()):
             self._keyframes.publish(to_keyframe(keyframe, self._timeline.now()))
 
+    def _examine(self) -> Iterator[Health]:
+        yield from map(self._examine_camera, self._cameras)
+        waiting = len(self._outbox)
+        behind = "the memory node is not acknowledging" * (waiting > _BACKLOG * len(self._cameras))
+        yield Health(
+            "link", {"unacknowledged": waiting, "dropped: outbox full": self._outbox.lost}, behind
+        )
+        if self._pose:
+            known = self._rig.poses.at(self._timeline.now())
+            yield Health(
+                "pose",
+                {"frame": known and known.frame_id},
+                "" if known else self._pose.problem or "no pose",
+            )
+
+    def _examine_camera(self, camera: str) -> Health:
+        sampler, arrivals, now = self._rig.sampler(camera), self._arrivals[camera], time.monotonic()
+        age = now - arrivals[-1] if arrivals else None
+        skew = None if sampler.skew is None else sampler.skew / SECOND
+        values = {
+            "frame rate (Hz)": (len(arrivals) - 1) / (now - arrivals[0])
+            if len(arrivals) > 1
+            else 0.0,
+            "frame age (s)": age,
+            "clock skew (s)": skew,
+            **{
+                f"dropped: {cause}": count
+                for cause, count in (sampler.skips + sampler.faults).items()
+            },
+        }
+        if not self.active:
+            return Health(camera, values, "recording is paused")
+        if self.simulated and not self.clock_reading():
+            return Health(camera, values, error=_NO_CLOCK)
+        if age is None or age > self.config.query.stale_after:
+            return Health(camera, values, error=self._cameras[camera].problem or "no frames")
+        if sampler.fault:
+            return Health(camera, values, error=sampler.fault)
+        if skew is None or abs(skew) > _SKEWED:
+            stamps = (
+                "are missing or stuck" if skew is None else f"are {skew:.0f} s behind the clock"
+            )
+            return Health(camera, values, f"stamps {stamps}; arrival time is used")
+        return Health(camera, values)
+
 
 def _build() -> tuple[Sequence[ManagedNode], Callable[[], bool]]:
+    cv2.setNumThreads(1)
     return [CameraNode()], lambda: True
 
 

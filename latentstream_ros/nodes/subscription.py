@@ -36,15 +36,19 @@ class MatchedSubscription:
         *,
         latched: bool = False,
     ) -> None:
-        try:
-            self.topic: str = node.resolve_topic_name(topic)
-        except Exception as error:
-            raise InputError(f"{topic!r} is not a valid topic name") from error
+        self.topic = self.resolve(node, topic)
         self.problem = ""
         self._node, self._types, self._callback, self._latched = node, types, callback, latched
         self._subscription: Any = None
         self._matched: tuple[str, bool, bool] | None = None
         self._warn_at = time.monotonic() + _PATIENCE
+
+    @staticmethod
+    def resolve(node: Node, topic: str) -> str:
+        try:
+            return str(node.resolve_topic_name(topic))
+        except Exception as error:
+            raise InputError(f"{topic!r} is not a valid topic name") from error
 
     def refresh(self) -> None:
         """Looks at the graph, and subscribes anew if the publishers have changed."""

@@ -160,15 +160,18 @@ def evolve(
         checkpoint()
         moved = replace(candidate, values=candidate.values + update)
         after = objective.reward(moved)
-        if after > best_reward:
+        progress = after - best_reward
+        if progress > 0:
             state, best, best_reward = moved, moved, after
             gain += after - before
-            if config.estimator == "gradient" and 0 < after - before < config.stall:
-                break
         elif config.estimator == "reinforce":
             state = state.with_latents(moved.latents)
         else:
             step /= 4
+        # Stalled: this iteration added little, or little is left to add.
+        stalled = min(max(progress, 0), equations.MOST_REWARD - best_reward) < config.stall
+        if config.estimator == "gradient" and gain > 0 and stalled:
+            break
     embeddings = objective.embeddings(best)
     return Evolution(embeddings if config.keep_evidence else embeddings[best.is_latent], gain, done)
 

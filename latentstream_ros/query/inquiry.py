@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
+import torch
 from scipy.special import softmax
 from torch import Tensor
 
@@ -81,6 +82,7 @@ class Inquiry:
     """When the answer's text began, on `time.perf_counter`."""
     relevance: tuple[Any, Any] = ((), ())
     _token_odds: list[float] = field(default_factory=list)
+    _queries: dict[str, Tensor] = field(default_factory=dict)
     _tokens: dict[int, VisualTokens] = field(default_factory=dict)
 
     @property
@@ -91,6 +93,12 @@ class Inquiry:
     def narrow(self, since: int | None, until: int | None) -> None:
         self.history = self.history.between(since, until)
         self.bank = self.bank.within(self.request.camera, since, until)
+
+    def queries(self, things: Sequence[str]) -> Tensor:
+        """`Siglip.query_for`, once for each thing."""
+        if new := [thing for thing in things if thing not in self._queries]:
+            self._queries.update(zip(new, self.encoder.query_for(new), strict=True))
+        return torch.stack([self._queries[thing] for thing in things])
 
     def cosines(self, query: Tensor) -> Floats:
         """How well each frame of `history` matches a SigLIP vector."""

@@ -8,6 +8,9 @@ from torch.nn.functional import normalize
 
 from latentstream_ros.memory.hsm import Tier
 
+MOST_REWARD = 3.0
+"""Neither reward can exceed this."""
+
 
 def group_mask(prefix_tiers: Tensor, per_group: int) -> Tensor:
     """Equation 3 as the bootstrap's attention mask, (3K, length + 3K).

@@ -1,5 +1,6 @@
 """ROS 1 and ROS 2 bags, through `rosbags`."""
 
+import contextlib
 import functools
 import re
 from collections.abc import Iterator, Sequence
@@ -17,9 +18,10 @@ from latentstream_ros.camera.decode import (
     is_depth,
     stamp_of,
 )
+from latentstream_ros.camera.poses import POSE_TYPES
 from latentstream_ros.errors import InputError
 from latentstream_ros.replay.bagfiles import BagFiles, Record, typestore
-from latentstream_ros.replay.recording import Shot
+from latentstream_ros.replay.recording import Fix, Shot
 
 
 class Bag:
@@ -34,9 +36,21 @@ class Bag:
         return self._files.partial
 
     def shots(self) -> Iterator[Shot]:
-        for record in self._files.records(self._cameras):
-            load, message = (functools.partial(use, record) for use in (_load, _as_ros2))
-            yield Shot(record.topic, record.time, load, message)
+        return map(_shot, self._files.records(self._cameras))
+
+    def with_poses(self, topic: str) -> Iterator[Shot | Fix]:
+        poses = [name for name, kind in self._files.types.items() if kind in POSE_TYPES]
+        wanted = [name for name in poses if name.strip("/") == topic.strip("/")]
+        if not wanted:
+            raise InputError(
+                f"the bag has no pose topic {topic}; it has {', '.join(poses) or 'none'}"
+            )
+        for record in self._files.records([*self._cameras, *wanted]):
+            if record.topic not in wanted:
+                yield _shot(record)
+                continue
+            with contextlib.suppress(InputError):
+                yield Fix(record.time, record.parse())
 
     def _pick(self, path: Path, asked: Sequence[str]) -> list[str]:
         types = self._files.types
@@ -72,6 +86,15 @@ def _camera_of(topic: str) -> str:
     """The same for a camera's raw, rectified and compressed topics."""
     base = re.sub(r"/(compressed|theora|ffmpeg|zstd)$", "", "/" + topic.strip("/"))
     return re.sub(r"/image(_raw|_rect|_color|_mono|_rect_color)?$", "", base)
+
+
+def _shot(record: Record) -> Shot:
+    return Shot(
+        record.topic,
+        record.time,
+        functools.partial(_load, record),
+        functools.partial(_as_ros2, record),
+    )
 
 
 def _image(record: Record) -> Any:

@@ -13,7 +13,7 @@ from latentstream_ros.config import Config
 from latentstream_ros.messages import Answer
 from latentstream_ros.query.answering import answer
 from latentstream_ros.query.inquiry import Hooks, Models
-from latentstream_ros.query.policies import POLICIES
+from latentstream_ros.query.policies import POLICIES, Policy
 from latentstream_ros.replay.batches import Batch
 from latentstream_ros.replay.player import Player
 from latentstream_ros.replay.questions import Question
@@ -61,11 +61,20 @@ def evaluate(
     models: Models,
     on_frame: Callable[[], object] = lambda: None,
     on_answer: Callable[[], object] = lambda: None,
+    *,
+    policy: Policy | None = None,
+    reuse_tokens: bool = False,
 ) -> dict[str, Run]:
-    """Configurations share an ingest only where theirs would be the same."""
+    """Configurations share an ingest only where theirs would be the same.
+
+    `policy` takes the place of each one's own. With `reuse_tokens` a frame that one question
+    encoded serves the next, which changes no answer but makes the timings meaningless.
+    """
     sharing = defaultdict(list)
     for name, config in configs.items():
-        sharing[POLICIES[config.query.policy].ingest, config.camera, config.memory].append(name)
+        sharing[
+            (policy or POLICIES[config.query.policy]).ingest, config.camera, config.memory
+        ].append(name)
     runs = {name: Run() for name in configs}
     for recording, questions in batches:
         for (ingest, _, _), names in sharing.items():
@@ -73,9 +82,10 @@ def evaluate(
             for question in questions:
                 player.advance(question.time)
                 for name in names:
-                    # No question may be quick thanks to a frame that an earlier one encoded.
-                    hooks = Hooks(keep_tokens=False)
-                    given = answer(question.request, player.memory, models, configs[name], hooks)
+                    hooks = Hooks(keep_tokens=reuse_tokens)
+                    given = answer(
+                        question.request, player.memory, models, configs[name], hooks, policy=policy
+                    )
                     runs[name].results[question.id] = _result(question, given, player)
                     runs[name].exhibits[question.id] = _exhibit(given, player)
                     on_answer()

@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from latentstream_ros.camera.keyframe import Keyframe
-from latentstream_ros.camera.sampler import Load, Sampler
+from latentstream_ros.camera.sampler import Load
+from latentstream_ros.camera.rig import Rig
 from latentstream_ros.clock import SECOND
 from latentstream_ros.config import CameraConfig
 from latentstream_ros.errors import InputError
@@ -27,6 +28,14 @@ class Shot:
     """Its ROS 2 type and serialised message."""
 
 
+@dataclass(frozen=True)
+class Fix:
+    """One message of the pose topic."""
+
+    time: int
+    message: Any
+
+
 class Recording(Protocol):
     start: int
     duration: int
@@ -36,6 +45,8 @@ class Recording(Protocol):
     """Whether frames are known to be missing."""
 
     def shots(self) -> Iterator[Shot]: ...
+
+    def with_poses(self, topic: str) -> Iterator[Shot | Fix]: ...
 
 
 def open_recording(path: Path, topics: Sequence[str] = ()) -> Recording:
@@ -63,20 +74,19 @@ def sample(
     recording: Recording, config: CameraConfig, warn: Callable[[str], Any] = lambda _: None
 ) -> Iterator[tuple[int, Keyframe | None]]:
     """Each shot's time, with any keyframe that a camera node would have sent by then."""
-    samplers: dict[str, Sampler] = {}
+    rig = Rig(config, warn)
     now, sent = recording.start, 0
-    for shot in recording.shots():
+    for shot in recording.with_poses(config.pose_topic) if config.pose_topic else recording.shots():
         now = max(now, shot.time)
         yield now, None
-        if shot.camera not in samplers:
-            samplers[shot.camera] = Sampler(shot.camera, config, warn)
-        held = [sampler.flush(now) for sampler in samplers.values()]
-        for keyframe in filter(None, [*held, samplers[shot.camera].offer(now, now, shot.load)]):
+        if isinstance(shot, Fix):
+            rig.poses.add(now, now, shot.message)
+            continue
+        for keyframe in rig.offer(shot.camera, now, now, shot.load):
             sent += 1
             yield now, keyframe
-    for sampler in samplers.values():
-        if last := sampler.flush(2**63):
-            yield now, last
+    yield from ((now, keyframe) for keyframe in rig.flush(2**63))
+    for sampler in rig.samplers.values():
         faults = [f"{count} {cause}" for cause, count in sampler.faults.items()]
         if faults:
             recording.notes.append(f"{sampler.camera}: frames left out: {', '.join(faults)}")

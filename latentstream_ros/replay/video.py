@@ -66,6 +66,10 @@ class Video:
                 f"{time / SECOND:.0f} s of {self._declared / SECOND:.0f} s"
             )
 
+    def with_poses(self, topic: str) -> Iterator[Shot]:
+        self.notes.append(f"a video has no {topic}, so its frames have no pose")
+        return self.shots()
+
 
 def _load(frame: av.VideoFrame, time: int) -> tuple[Pixels, int]:
     pixels = np.rot90(frame.to_ndarray(format="rgb24"), round(frame.rotation / 90))

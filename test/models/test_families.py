@@ -78,9 +78,7 @@ def ask(model, policy, question="<|im_end|><|image_pad|><image> what?", **settin
     memory = Memory(config.memory, POLICIES[policy].ingest, Timeline(lambda: 0))
     for second, name in enumerate(TOUR):
         memory.take(keyframe(photo(name), second), 0, None, model)
-    return answer(
-        Request(question, ("a", "b")), memory, Models(model), config
-    )
+    return answer(Request(question, ("a", "b")), memory, Models(model), config)
 
 
 @each_family

@@ -41,7 +41,7 @@ def answer_from(
 def match_choices(inquiry: Inquiry, vectors: torch.Tensor, about: str = "") -> Floats:
     """SigLIP's log-probability of each choice, by the picture that suits it best."""
     texts = [f"{about}, {choice}" if about else choice for choice in inquiry.request.choices]
-    cosines = (vectors @ inquiry.encoder.query_for(texts).T).amax(0).numpy()
+    cosines = (vectors @ inquiry.queries(texts).T).amax(0).numpy()
     return np.asarray(log_softmax(inquiry.encoder.log_odds(cosines)))
 
 
@@ -103,7 +103,7 @@ def past(inquiry: Inquiry, reading: Reading) -> Finding:
 def _frames_for_choices(inquiry: Inquiry, search: Search) -> list[Frame]:
     """The frames that best show the subject together with any of the choices."""
     history = inquiry.history
-    queries = inquiry.encoder.query_for([f"{search.thing}, {c}" for c in inquiry.request.choices])
+    queries = inquiry.queries([f"{search.thing}, {c}" for c in inquiry.request.choices])
     joint = priors(inquiry, np.max([history.cosines(query) for query in queries], 0))
     scores = (search.priors + joint) / 2
     best = peaks(history, scores, min(2, inquiry.config.query.frames))

@@ -59,7 +59,7 @@ class Search:
         self.thing = thing
         self._inquiry = inquiry
         self._history = inquiry.history
-        self.priors = priors(inquiry, inquiry.cosines(inquiry.encoder.query_for([thing])[0]))
+        self.priors = priors(inquiry, inquiry.cosines(inquiry.queries([thing])[0]))
         self._votes: dict[int, float] = {}
 
     @cached_property

@@ -6,4 +6,4 @@
     policy: default
     frame_tokens: 128
     gpu_memory_gb: 7.0
-    token_cache_mb: 256.0
+    ram_mb: 512.0

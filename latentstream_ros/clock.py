@@ -26,7 +26,24 @@ class Timeline:
         self._lock = threading.Lock()
         self._reading = self._now = clock()
         self._steady_reading = steady() if steady else 0
+        self._true_offset: int | None = None
         self.epoch = 0
+
+    @property
+    def offset(self) -> int | None:
+        """Memory time less the clock's, to be saved; None while the clock is known to be wrong."""
+        with self._lock:
+            return None if self._true_offset is not None else self._now - self._reading
+
+    def resume(self, newest: int, offset: int) -> None:
+        """Carries on after a saved memory, whose time was `offset` ahead of the clock.
+
+        A clock that is behind the memory has not been set yet. If it is set later, the time for
+        which the robot was off is made up then.
+        """
+        with self._lock:
+            self._now = max(self._reading + offset, newest + 1)
+            self._true_offset = offset if self._reading + offset < newest - _JUMP else None
 
     def now(self) -> int:
         with self._lock:
@@ -42,7 +59,9 @@ class Timeline:
                 jumped = passed < -_JUMP
             if jumped:
                 self.epoch += 1
-                passed = really_passed
+                self._reading, passed = reading, really_passed
+                if self._true_offset is not None and reading + self._true_offset > self._now:
+                    passed, self._true_offset = reading + self._true_offset - self._now, None
             if passed >= 0:
                 self._reading = reading
                 self._now += passed

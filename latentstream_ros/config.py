@@ -1,8 +1,10 @@
 """Every setting, declared once: the source of ROS parameters, CLI flags and the docs' table."""
 
+import csv
 import dataclasses
 import difflib
 import math
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
@@ -32,6 +34,7 @@ class CameraConfig:
         "", "An `Odometry`, `PoseStamped` or `PoseWithCovarianceStamped` topic."
     )
     map_id: str = _setting("", "Names the map that poses are in. Change it when you remap.")
+    map_frame: str = _setting("map", "Only a pose in this frame is fit for a navigation goal.")
     sample_rate: float = _setting(1.0, "Frames kept a second, per camera.", within=(0.01, 30))
     max_side: int = _setting(640, "Longest side of a keyframe, in pixels.", within=(64, 4096))
     jpeg_quality: int = _setting(85, "JPEG quality of keyframes.", within=(10, 100))
@@ -50,7 +53,11 @@ class CameraConfig:
 class ModelConfig:
     """Models"""
 
-    model: str = _setting("auto", "The vision-language model: a hub name, a folder, or `auto`.")
+    model: str = _setting(
+        "auto",
+        "The VLM: a hub name, a folder, the URL of an OpenAI-compatible server, or `auto`.",
+    )
+    served_model: str = _setting("", "The model's name on that server; by default, its first.")
     encoder: str = _setting(
         "timm/ViT-B-16-SigLIP2", "The SigLIP encoder, in open_clip format: a hub name or a folder."
     )
@@ -75,7 +82,13 @@ class MemoryConfig:
         "A frame opens a new event when its SigLIP cosine to the event's first frame is lower.",
         within=(0, 1),
     )
-    token_cache_mb: float = _setting(128.0, "Dense visual tokens kept.", within=(0, 65536))
+    memory_dir: str = _setting(
+        "auto",
+        "Where the nodes save the memory. `auto` is a folder in `$ROS_HOME` for the namespace, "
+        "or RAM under `use_sim_time`. Empty, or `ram`, keeps it in RAM.",
+    )
+    ram_mb: float = _setting(512.0, "Bounds the memory's RAM, beyond the models.", within=(4, 1e6))
+    disk_mb: float = _setting(5000.0, "Bounds the saved memory.", within=(8, 1e7))
     short_frames: int = _setting(8, "Frames in HSM's short tier, per camera.", within=(1, 256))
     mid_frames: int = _setting(64, "Frames in HSM's mid tier, per camera.", within=(1, 4096))
     token_budget: int = _setting(2048, "Tokens in all of HSM.", within=(64, 65536))
@@ -148,10 +161,23 @@ class EvolutionConfig:
 
 
 @dataclass(frozen=True)
+class WatchConfig:
+    """Watches"""
+
+    watches: tuple[str, ...] = _setting((), "Standing yes-or-no questions, each named by its text.")
+    watch_cooldown: float = _setting(
+        0.0, "Seconds between the events of each of those.", within=(0, 3600)
+    )
+
+
+@dataclass(frozen=True)
 class NodeConfig:
     """Nodes"""
 
     autostart: bool = _setting(True, "Configure and activate the lifecycle nodes at start.")
+    stall_after: float = _setting(
+        120.0, "The server exits if one model step takes this many seconds.", within=(0.1, 86400)
+    )
 
 
 @dataclass(frozen=True)
@@ -190,8 +216,15 @@ def _convert(given: Any, kind: type) -> Any:
     if kind is bool:
         return {"true": True, "false": False}[str(given).lower()]
     if kind is tuple:
-        items = given.strip("[] ").split(",") if isinstance(given, str) else given
-        return tuple(filter(None, (str.strip(item, " '\"") for item in items)))
+        if isinstance(given, str):
+            # A question may hold commas of its own; in brackets it can be quoted.
+            listed = given.lstrip().startswith("[") or not re.search(r"\w,? \w+ \w", given)
+            given = (
+                next(csv.reader([given.strip("[] ")], skipinitialspace=True), [])
+                if listed
+                else [given]
+            )
+        return tuple(filter(None, (str.strip(item, " '\"") for item in given)))
     if kind is str:
         return str.strip(given)
     number = float(given)
@@ -209,6 +242,7 @@ class Config:
     memory: MemoryConfig = MemoryConfig()
     query: QueryConfig = QueryConfig()
     evolution: EvolutionConfig = EvolutionConfig()
+    watches: WatchConfig = WatchConfig()
     nodes: NodeConfig = NodeConfig()
 
     def updated(self, values: Mapping[str, object]) -> "Config":

@@ -11,6 +11,8 @@ from latentstream_ros.errors import InputError
 
 MAX_QUESTION = 2000
 MAX_CHOICES = 26
+MAX_COUNT = 100
+ORDERS = ("newest", "oldest", "best")
 SCOPES = ("now", "past")
 
 
@@ -80,6 +82,26 @@ class Request:
 
 
 @dataclass(frozen=True)
+class FindOptions:
+    """What a search takes besides a `Request`'s text, camera and window."""
+
+    order: str = "newest"
+    count: int = 5
+    near: tuple[float, ...] = (0, 0)
+    radius: float = 0
+    """Metres from `near`, in the current map; 0 is anywhere."""
+    verify: bool = False
+
+    def check(self) -> None:
+        if self.order not in ORDERS:
+            raise InputError(f"order must be one of {', '.join(ORDERS)}, not {self.order!r}")
+        if not 1 <= self.count <= MAX_COUNT:
+            raise InputError(f"count must be from 1 to {MAX_COUNT}, not {self.count}")
+        if not (self.radius >= 0 and all(map(math.isfinite, (*self.near, self.radius)))):
+            raise InputError("near must be a point, and radius 0 or more metres")
+
+
+@dataclass(frozen=True)
 class Evidence:
     """A frame behind an answer. `age` is in seconds, when the question was taken up."""
 
@@ -89,6 +111,9 @@ class Evidence:
     age: float
     pose: Pose | None
     jpeg: bytes
+    navigable: bool = False
+    """Whether the pose is in the map frame of the current map."""
+    score: float = 0.0
 
 
 @dataclass

@@ -29,7 +29,7 @@ VARIANTS: dict[str, dict[str, object]] = {
     "reward read at the answer": {"reward_at": "answer"},
     "latents from the bootstrap": {"latent_start": "bootstrap"},
 }
-UNSELECTED = {
+UNSELECTED: dict[str, dict[str, object]] = {
     **{name: VARIANTS[name] for name in ("no latents", "full reward, gradient (default)")},
     **{name: VARIANTS[name] for name in ("appended evidence", "random perturbation")},
     "reward read at the answer": {"reward_at": "answer"},
@@ -51,14 +51,15 @@ def show(runs: Mapping[str, Run]) -> None:
             "| {} | {} ({} to {}) ".format(
                 name, summary["macro_accuracy"], *summary["macro_interval"]
             )
-            + f"| {gain:+} ({low:+} to {high:+}) | {summary['reward_raised']}/{summary['questions']} |"
+            + f"| {gain:+} ({low:+} to {high:+}) "
+            + "| {reward_raised}/{questions} |".format(**summary)
         )
     print(flush=True)
 
 
 def main(recording: Path, question_file: Path) -> None:
     questions = read_questions(question_file)
-    models = load_models(Config(), ["default"])
+    models = load_models(Config(), [POLICIES["default"]])
     configs = {name: Config().updated(settings) for name, settings in VARIANTS.items()}
     show(evaluate(plan(recording, questions), configs, models, reuse_tokens=True))
 

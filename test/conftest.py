@@ -24,9 +24,10 @@ def _own_ros_home(tmp_path, monkeypatch):
 @pytest.fixture(scope="session")
 def models():
     """The default models, with their real weights."""
+    from latentstream_ros.query.policies import POLICIES
     from latentstream_ros.query.startup import load_models
 
-    return load_models(Config(), ["default"])
+    return load_models(Config(), [POLICIES["default"]])
 
 
 @pytest.fixture(scope="session")

@@ -10,7 +10,7 @@ from typing import Any
 import torch
 
 from latentstream_ros.bench import literal, standins
-from latentstream_ros.bench.workloads import Moment, Recorded, Workload, lengthen
+from latentstream_ros.bench.workloads import Moment, Workload, lengthen
 from latentstream_ros.config import Config
 from latentstream_ros.errors import InputError
 from latentstream_ros.memory.memory import Memory
@@ -75,11 +75,9 @@ def _ours(
         release_heap()
         models = Models(adapt(standins.random_model(config.models)), encoder)
     else:
-        models = load_models(config, ["default" if isinstance(workload, Recorded) else "wrws"])
+        models = load_models(config, [policy])
     if not isinstance(models.vlm, Backbone):
-        raise InputError(
-            f"the benchmark needs a model with an adapter, which {models.vlm.name} lacks"
-        )
+        raise InputError("the benchmark needs a model with an adapter, which this model lacks")
     figures, moments = _time(workload, models, policy, on_step)
     figures["ingest_ms_per_frame"] = 1000 * workload.ingested.seconds / workload.ingested.frames
     memory = moments[-1].memory
@@ -104,9 +102,10 @@ def _ours(
 def _time(
     workload: Workload, models: Models, policy: Policy, on_step: Callable[[str], object]
 ) -> tuple[Figures, list[Moment]]:
-    moments, by_kind = [], defaultdict(list)
+    moments: list[Moment] = []
+    by_kind = defaultdict(list)
     for moment in workload.moments(models, policy.ingest):
-        on_step(f"{models.vlm.name}: question {len(moments) + 1}")
+        on_step(f"question {len(moments) + 1}")
         if not moments:
             _first_token(Request("What is here?"), moment.memory, models, workload.config, policy)
         by_kind[moment.kind].append(

@@ -74,7 +74,7 @@ class Synthetic:
         pictures = [
             Image.fromarray(each).resize((640, 480), Image.Resampling.BICUBIC) for each in noise
         ]
-        memory = Memory(self.config.memory, ingest, Timeline(lambda: 0))
+        memory = Memory(self.config, ingest, Timeline(lambda: 0))
         began = time.perf_counter()
         for at, picture in enumerate(pictures):
             frame = memory.add(
@@ -115,7 +115,7 @@ class _Unrelated:
 def lengthen(memory: Memory, hours: float, models: Models, config: Config) -> Memory:
     """A memory with the last minute of `memory`, after that many hours of unrelated frames."""
     history = memory.snapshot().history[-_MINUTE:]
-    longer = Memory(config.memory, memory.ingest, Timeline(lambda: 0))
+    longer = Memory(config, memory.ingest, Timeline(lambda: 0))
     speck, count = _jpeg(Image.new("RGB", (8, 8))), round(hours * 3600)
     encoder = cast("Any", _Unrelated(history.all_vectors.shape[1]))
     for second in range(-count - len(history) + 1, -len(history) + 1):

@@ -22,6 +22,7 @@ MAX_PIXELS = 64_000_000
 _ALIASES = {"8uc1": "mono8", "8uc3": "bgr8", "8uc4": "bgra8", "16uc3": "bgr16"}
 _SEMI_PLANAR = {"nv12": cv2.COLOR_YUV2RGB_NV12, "nv21": cv2.COLOR_YUV2RGB_NV21}
 _DEPTH = ("32fc1", "64fc1", "16uc1", "16sc1", "compresseddepth")
+_H264_START = b"\0\0\0\1"
 _VIDEO_CODECS = ("h264", "h.264", "h265", "h.265", "hevc", "av1", "vp8", "vp9", "theora")
 
 
@@ -47,7 +48,8 @@ def decode(message: Any, decoder: str = "builtin") -> Pixels:
     label = message.format if hasattr(message, "format") else message.encoding
     if is_depth(message):
         raise BadImageError("depth image", f"{label!r}; use the camera's colour or grey topic")
-    if any(codec in label.lower() for codec in _VIDEO_CODECS):
+    packet = hasattr(message, "format") and bytes(message.data[:4]) == _H264_START
+    if packet or any(codec in label.lower() for codec in _VIDEO_CODECS):
         raise BadImageError(
             "video packet", f"{label!r}; use the camera's raw or /compressed (JPEG) topic"
         )
@@ -88,6 +90,8 @@ def _unpack(message: Any) -> Pixels:
     width, height, step = message.width, message.height, message.step
     semi_planar = encoding in _SEMI_PLANAR
     if (layout.name.startswith("YUV") and width % 2) or (semi_planar and height % 2):
+        raise BadImageError("odd size", f"{encoding} cannot be {width}x{height}")
+    if layout.name.startswith("BAYER") and min(width, height) < 3:
         raise BadImageError("odd size", f"{encoding} cannot be {width}x{height}")
     rows = height * 3 // 2 if semi_planar else height
     row_bytes = width * channels * bits // 8

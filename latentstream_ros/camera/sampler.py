@@ -19,8 +19,6 @@ Load = Callable[[], tuple[Pixels, int]]
 """Decodes a frame on demand, to its pixels and its header stamp."""
 
 _TRIES = 3
-_EARLY = 0.02
-"""Share of a period by which a frame may come early, so that jitter does not skip it."""
 _SHARP_ENOUGH = 0.7
 _DARK = 12
 _MAX_LATENCY = 2 * SECOND
@@ -65,6 +63,7 @@ class Sampler:
         self._stamp = 0
         self._captured = 0
         self._tries = 0
+        self._bad = self._bad_since = 0
         self._best: _Candidate | None = None
         self._usual_sharpness = 0.0
 
@@ -73,7 +72,10 @@ class Sampler:
         gap, self._arrival = arrival - self._arrival, arrival
         if self._due is None or (not self._best and arrival - self._due >= self._period // 2):
             self._due = arrival
-        if arrival < self._due + self._period * (self._tries / _TRIES - _EARLY):
+        # A frame is in time if it is nearer its turn than the next one is likely to be.
+        early = min(gap, self._period) // 2
+        waiting = arrival < self._due + self._period * self._tries / _TRIES - early
+        if waiting or (self._bad == _TRIES and arrival < self._bad_since + self._period):
             self.skips["between samples"] += 1
             return None
         try:
@@ -81,9 +83,12 @@ class Sampler:
         except BadImageError as error:
             self.faults[error.cause] += 1
             self.fault = str(error)
+            if self._bad == 0 or arrival >= self._bad_since + self._period:
+                self._bad, self._bad_since = 0, arrival
+            self._bad += 1
             self._warn(f"{self.camera}: {error}")
             return None
-        self._tries += 1
+        self._tries, self._bad = self._tries + 1, 0
         self.fault = "too dark to see" * candidate.dark
         if self._best:
             self.skips["blurred"] += 1

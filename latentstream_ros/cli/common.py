@@ -1,5 +1,6 @@
 """What the subcommands share: settings, progress bars and notes."""
 
+import importlib.util
 import sys
 from argparse import Namespace
 from collections.abc import Callable, Iterable, Iterator
@@ -10,6 +11,7 @@ from rich.progress import Progress
 
 from latentstream_ros.clock import SECOND
 from latentstream_ros.config import Config
+from latentstream_ros.errors import InputError
 from latentstream_ros.paramfile import read_parameters
 from latentstream_ros.replay.recording import Recording
 
@@ -23,6 +25,11 @@ def config_of(arguments: Namespace) -> Config:
         if name.startswith("set_") and value is not None
     }
     return Config().updated({**from_file, **flags})
+
+
+def require_ros(what: str) -> None:
+    if not all(map(importlib.util.find_spec, ("rclpy", "latentstream_ros.msg"))):
+        raise InputError(f"{what} needs ROS 2 and the built package: source their setup files")
 
 
 def progress_bars() -> Progress:

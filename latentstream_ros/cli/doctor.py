@@ -10,6 +10,7 @@ from latentstream_ros.cli.common import config_of
 from latentstream_ros.models.backbone import Backbone
 from latentstream_ros.models.hardware import Hardware
 from latentstream_ros.models.loading import adapt, load_encoder, load_stock
+from latentstream_ros.models.protocols import Part
 from latentstream_ros.query.startup import colour_card, latent_harm
 
 _LIBRARIES = ("torch", "transformers", "open_clip_torch", "numpy", "rosbags")
@@ -37,7 +38,11 @@ def run(arguments: Namespace) -> int:
     )
 
     stock = load_stock(config.models)
-    parts = [colour_card("red"), colour_card("blue").resize((240, 320)), "Describe the images."]
+    parts: list[Part] = [
+        colour_card("red"),
+        colour_card("blue").resize((240, 320)),
+        "Describe the images.",
+    ]
     theirs = list(stock.prompt(parts).logits(_TOKENS))
     model = adapt(stock)
     if not isinstance(model, Backbone):

@@ -20,13 +20,14 @@ def run(arguments: Namespace) -> None:
     arguments.out.mkdir(parents=True, exist_ok=True)
 
     # Only now, so that a mistake above is reported without waiting for torch.
+    from latentstream_ros.query.policies import POLICIES
     from latentstream_ros.query.startup import load_models, warm_up
     from latentstream_ros.replay.evaluation import evaluate
     from latentstream_ros.replay.report import write_report
 
     names = arguments.policies or [config.query.policy]
     configs = {name: config.updated({"policy": name}) for name in names}
-    models = warm_up(load_models(config, names), configs[names[0]])
+    models = warm_up(load_models(config, [POLICIES[name] for name in names]), configs[names[0]])
     with progress_bars() as bars:
         frames = bars.add_task("Frames", total=None)
         answers = bars.add_task("Answers", total=len(questions) * len(configs))

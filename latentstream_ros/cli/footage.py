@@ -1,11 +1,10 @@
 """The subcommands that load no model."""
 
-import importlib.util
 import re
 from argparse import Namespace
 from collections.abc import Iterator
 
-from latentstream_ros.cli.common import config_of, reading
+from latentstream_ros.cli.common import config_of, reading, require_ros
 from latentstream_ros.clock import SECOND
 from latentstream_ros.errors import InputError
 from latentstream_ros.replay.recording import Shot, open_recording, sample
@@ -46,8 +45,7 @@ def play(arguments: Namespace) -> None:
     if not 0 < arguments.rate < 1e6:
         raise InputError(f"--rate must be above 0, not {arguments.rate:g}")
     recording = open_recording(arguments.recording, arguments.topic)
-    if not importlib.util.find_spec("rclpy"):
-        raise InputError("play needs ROS 2: source its setup file, or scripts/env.sh")
+    require_ros("play")
     from latentstream_ros.nodes import playback
 
     with reading(recording, "Playing") as progress:

@@ -77,7 +77,8 @@ class Reader:
         """The probability of every label, and the subjects."""
         text = normalise(text) or "?"
         # A long message has its question at the end.
-        ids, offsets = (each[-MAX_TOKENS:] for each in self._encoder.tokenize(text))
+        ids, offsets = self._encoder.tokenize(text)
+        ids, offsets = ids[-MAX_TOKENS:], offsets[-MAX_TOKENS:]
         logits, subject = self._probe(self._encoder.word_states(torch.tensor([ids])))
         heads = {
             head: dict(zip(labels, logits[head][0].softmax(0).tolist(), strict=True))

@@ -1,177 +1,207 @@
 """A memory and its models, serving any number of callers."""
 
-import dataclasses
 import logging
-import threading
-import time
+import statistics
 from collections import deque
 from collections.abc import Callable
+from pathlib import Path
 
-from latentstream_ros.camera.keyframe import Keyframe
 from latentstream_ros.clock import Timeline
 from latentstream_ros.config import Config
 from latentstream_ros.errors import InputError
-from latentstream_ros.live.indexer import Indexer
+from latentstream_ros.live.desk import Desk
+from latentstream_ros.live.recorder import Recorder
 from latentstream_ros.live.ticket import Ticket
-from latentstream_ros.live.worker import INGEST, QUESTION, SETUP, Worker
+from latentstream_ros.live.worker import SETUP, WATCH
 from latentstream_ros.memory.memory import Memory
-from latentstream_ros.memory.store import Frame
-from latentstream_ros.messages import Status
+from latentstream_ros.memory.store import FrameGoneError
+from latentstream_ros.messages import Answer, Request, Status, UnansweredError
 from latentstream_ros.models.hardware import release_heap
-from latentstream_ros.models.protocols import LatentModel
 from latentstream_ros.query.answering import answer
 from latentstream_ros.query.inquiry import Hooks, Models
-from latentstream_ros.query.policies import POLICIES
+from latentstream_ros.query.policies import POLICIES, Policy
 from latentstream_ros.query.startup import load_models, warm_up
+from latentstream_ros.query.watches import Event, Watches
 
 _log = logging.getLogger(__name__)
 
-_MOST_AWAITING_TOKENS = 64
+_FAILURES_IN_A_ROW = 3
 
 
 class Engine:
-    """Every method returns at once. The memory and the models come and go independently."""
+    """Only `forget` and `open_memory` take long. The memory and the models come and go apart."""
 
-    def __init__(self, config: Config, on_fatal: Callable[[str], None]) -> None:
+    def __init__(
+        self,
+        config: Config,
+        on_fatal: Callable[[str], None],
+        on_event: Callable[[Event], None] = lambda _: None,
+    ) -> None:
         self.config = config
-        self.memory: Memory | None = None
+        self.recorder: Recorder | None = None
+        self.watches: Watches | None = None
         self.models: Models | None = None
-        self._on_fatal = on_fatal
-        self._worker = Worker()
-        self._indexer: Indexer | None = None
-        self._lock = threading.Lock()
-        self._tickets: list[Ticket] = []
-        self._awaiting_frame: list[Ticket] = []
-        # HSM is a cache. If the VLM cannot keep up, the oldest frames go without tokens.
-        self._awaiting_tokens: deque[Frame] = deque(maxlen=_MOST_AWAITING_TOKENS)
+        self.questions = Desk(config.query, self._solve)
+        self.searches = Desk(config.query, self._solve)
+        """For requests that do not need the VLM, and so never wait for it."""
+        self.serving = True
+        """Whether watches are checked."""
+        self._on_fatal, self._on_event = on_fatal, on_event
+        self._loading = self._looking = False
+        self._failures = 0
+        self._latencies: deque[float] = deque(maxlen=20)
 
-    def open_memory(self, timeline: Timeline) -> None:
-        self.memory = Memory(
-            self.config.memory, POLICIES[self.config.query.policy].ingest, timeline
-        )
-        self._indexer = Indexer(self.memory, self._on_embedded)
-        self._indexer.use(self.models)
+    @property
+    def latency(self) -> float | None:
+        """The median time to the first token, of late."""
+        return statistics.median(recent) if (recent := list(self._latencies)) else None
 
-    def close_memory(self) -> None:
-        self.memory = None
-        if self._indexer is not None:
-            self._indexer.stop()
-            self._indexer = None
-        self._awaiting_tokens.clear()
+    def open_memory(self, timeline: Timeline, folder: Path | None) -> None:
+        recorder = Recorder(self.config, timeline, folder, self.questions.worker, self._on_frame)
+        try:
+            self.watches = Watches(recorder.memory, self.config, self._on_event)
+        except InputError:
+            recorder.close()
+            raise
+        self.recorder = recorder
+        recorder.use(self.models)
+
+    def close_memory(self, why: str = "the memory was closed") -> None:
+        recorder, watches, self.recorder, self.watches = self.recorder, self.watches, None, None
+        self._end_all(Status.NOT_READY, why)
+        if recorder and watches is not None:
+            watches.tick(why)
+            recorder.close()
 
     def load_models(self) -> None:
-        self._worker.submit((SETUP, 0), self._load)
+        self.questions.worker.submit((SETUP, 0), self._load)
 
     def unload_models(self) -> None:
         self._end_all(Status.NOT_READY, "the models were unloaded")
-        self._worker.submit((SETUP, 0), self._unload)
+        self.questions.worker.submit((SETUP, 0), lambda: self._use(None))
 
     def stop(self) -> bool:
-        """Replies to everyone. Returns whether the worker has ended."""
+        """Replies to everyone. Returns whether the workers have ended."""
         self._end_all(Status.NOT_READY, "the server is shutting down")
-        self.close_memory()
-        return self._worker.stop(timeout=3)
+        stopped = [desk.worker.stop(timeout=1.5) for desk in (self.questions, self.searches)]
+        self.close_memory("the server is shutting down")
+        return all(stopped)
 
-    def add(self, keyframe: Keyframe, age: int) -> None:
-        if self.memory and self._indexer is not None:
-            if frame := self.memory.add(keyframe, age):
-                self._indexer.submit(frame)
-            else:
-                self._retry_waiting()
-
-    def ask(self, ticket: Ticket) -> None:
+    def ask(self, ticket: Ticket, *, needs_vlm: bool = True) -> None:
         try:
             ticket.request.check()
         except InputError as error:
             return ticket.refuse(Status.INVALID, str(error))
-        if not self.models:
-            return ticket.refuse(Status.NOT_READY, "the models are not loaded yet")
-        if not self.memory:
-            return ticket.refuse(Status.NOT_READY, "the memory node is not configured")
-        with self._lock:
-            self._tickets = [other for other in self._tickets if not other.done]
-            busy = len(self._tickets) > self.config.query.max_queue
-            if not busy:
-                self._tickets.append(ticket)
-        if busy:
-            return ticket.refuse(
-                Status.BUSY, f"{self.config.query.max_queue} questions are waiting"
+        if reason := self._unready():
+            return ticket.refuse(Status.NOT_READY, reason)
+        return (self.questions if needs_vlm else self.searches).submit(ticket)
+
+    def forget(self, since: int | None, until: int | None) -> int:
+        """Also ends the requests under way, whose evidence might be from that time."""
+        recorder, watches = self.recorder, self.watches
+        if not recorder or watches is None:
+            raise InputError("the memory node is not configured")
+        if since is not None and until is not None and since > until:
+            raise InputError("`since` is later than `until`")
+        count = recorder.memory.forget(since, until)
+        self._end_all(Status.CANCELLED, "part of the memory was erased; ask again")
+        return count
+
+    def tick(self) -> None:
+        """Call this about once a second."""
+        if self.watches is not None:
+            self.watches.tick(
+                self._unready() or "the query node is not active" * (not self.serving)
             )
-        ticket.allow(ticket.request.timeout or self.config.query.timeout)
-        return self._enqueue(ticket)
+        stalled = max(desk.worker.seconds_in_step for desk in (self.questions, self.searches))
+        if stalled > self.config.nodes.stall_after and not self._loading:
+            self._on_fatal(f"the model has been stuck in one step for {stalled:.0f} s")
 
-    def _enqueue(self, ticket: Ticket) -> None:
-        self._worker.submit((QUESTION, ticket.deadline), lambda: self._answer(ticket))
+    def _unready(self) -> str:
+        if not self.models:
+            return "the models are not loaded yet"
+        return "" if self.recorder else "the memory node is not configured"
 
-    def _answer(self, ticket: Ticket) -> None:
-        memory, models, request = self.memory, self.models, ticket.request
-        if ticket.done or not (memory and models):
-            return ticket.refuse(Status.NOT_READY, "the server is not configured")
+    def _solve(self, request: Request, hooks: Hooks, ticket: Ticket) -> Answer:
+        recorder, models = self.recorder, self.models
+        if not (recorder and models):
+            return Answer(request.question, Status.NOT_READY, self._unready())
+        given = self._answer(
+            request, recorder.memory, models, self.config, hooks, ticket.received, ticket.policy
+        )
+        if given.status == Status.OK and not ticket.policy:
+            self._latencies.append(given.first_token_time)
+        return given
 
-        def checkpoint() -> None:
-            self._worker.give_way((QUESTION, ticket.deadline))
-            ticket.check()
-
-        if request.max_age:
-            # Freshness counts from when it was asked, however long it has waited since.
-            waited = time.perf_counter() - ticket.received
-            request = dataclasses.replace(request, max_age=request.max_age + waited)
-            with self._lock:
-                self._awaiting_frame.append(ticket)
+    def _answer(
+        self,
+        request: Request,
+        memory: Memory,
+        models: Models,
+        config: Config,
+        hooks: Hooks,
+        received: float | None = None,
+        policy: Policy | None = None,
+    ) -> Answer:
+        """`answer`, where an exception fails the one question."""
         try:
-            hooks = Hooks(checkpoint, ticket.on_text)
-            result = answer(request, memory, models, self.config, hooks, ticket.received)
+            while True:
+                try:
+                    given = answer(request, memory, models, config, hooks, received, policy)
+                    break
+                except FrameGoneError:
+                    hooks.checkpoint()
+        except UnansweredError as error:
+            return Answer(request.question, error.status, str(error))
         except Exception as error:
             _log.exception("a question failed")
-            return ticket.refuse(Status.FAILED, f"{type(error).__name__}: {error}")
-        if request.max_age and result.status in (Status.CAMERA_STALE, Status.NO_FRAMES):
-            ticket.fallback = result
-            return None
-        return ticket.finish(result)
+            given = Answer(request.question, Status.FAILED, f"{type(error).__name__}: {error}")
+            self._failures += 1
+        if given.status == Status.FAILED:
+            release_heap()
+        elif given.status == Status.OK and not policy:
+            self._failures = 0
+        if self._failures >= _FAILURES_IN_A_ROW:
+            self._on_fatal(
+                f"{self._failures} questions in a row failed; the last with {given.message}"
+            )
+        return given
 
-    def _retry_waiting(self) -> None:
-        with self._lock:
-            waiting, self._awaiting_frame = self._awaiting_frame, []
-        for ticket in waiting:
-            if not ticket.done:
-                self._enqueue(ticket)
+    def _on_frame(self) -> None:
+        self.questions.on_frame()
+        if self.watches and not self._looking:
+            self._looking = True
+            self.questions.worker.submit((WATCH, 0), self._look)
 
-    def _on_embedded(self, frame: Frame, wants_tokens: bool) -> None:
-        self._retry_waiting()
-        if wants_tokens:
-            full = len(self._awaiting_tokens) == _MOST_AWAITING_TOKENS
-            self._awaiting_tokens.append(frame)
-            if not full:
-                self._worker.submit((INGEST, 0), self._consolidate)
-
-    def _consolidate(self) -> None:
-        memory, models = self.memory, self.models
-        if self._awaiting_tokens:
-            frame = self._awaiting_tokens.popleft()
-            if memory and models and isinstance(models.vlm, LatentModel):
-                memory.consolidate(frame, models.vlm)
+    def _look(self) -> None:
+        self._looking = False
+        watches, models, worker = self.watches, self.models, self.questions.worker
+        if watches and models and self.serving:
+            # Giving way only to questions, or a stream of novel frames would starve the watches.
+            watches.look(models, Hooks(lambda: worker.give_way((SETUP, 0))), self._answer)
 
     def _load(self) -> None:
+        self._loading = True
         try:
-            models = warm_up(load_models(self.config, [self.config.query.policy]), self.config)
+            models = warm_up(
+                load_models(self.config, [POLICIES[self.config.query.policy]]), self.config
+            )
+            self._use(models)
+            _log.info("ready, with the policy %s", self.config.query.policy)
         except InputError as error:
-            return self._on_fatal(str(error))
+            self._on_fatal(str(error))
         except Exception as error:
             _log.exception("the models could not be loaded")
-            return self._on_fatal(f"the models could not be loaded: {error}")
-        self.models = models
-        if self._indexer is not None:
-            self._indexer.use(models)
-        return _log.info("ready: %s, policy %s", models.vlm.name, self.config.query.policy)
+            self._on_fatal(f"the models could not be loaded: {error}")
+        self.questions.worker.begin_step()
+        self._loading = False
 
-    def _unload(self) -> None:
-        self.models = None
-        if self._indexer is not None:
-            self._indexer.use(None)
+    def _use(self, models: Models | None) -> None:
+        if recorder := self.recorder:
+            recorder.use(models)
+        self.models = models
         release_heap()
 
     def _end_all(self, status: Status, message: str) -> None:
-        with self._lock:
-            tickets, self._tickets = self._tickets, []
-        for ticket in tickets:
-            ticket.refuse(status, message)
+        for desk in (self.questions, self.searches):
+            desk.end_all(status, message)

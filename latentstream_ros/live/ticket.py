@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable
 
 from latentstream_ros.messages import Answer, Request, Status, UnansweredError
+from latentstream_ros.query.policies import Policy
 
 
 class Ticket:
@@ -15,7 +16,9 @@ class Ticket:
         request: Request,
         on_answer: Callable[[Answer], None],
         on_text: Callable[[str], None] = lambda _: None,
+        policy: Policy | None = None,
     ) -> None:
+        self.policy = policy
         self.request = request
         self.on_text = on_text
         self.received = self.deadline = time.perf_counter()

@@ -4,6 +4,7 @@ import heapq
 import itertools
 import logging
 import threading
+import time
 from collections.abc import Callable
 
 _log = logging.getLogger(__name__)
@@ -11,7 +12,8 @@ _log = logging.getLogger(__name__)
 Priority = tuple[int, float]
 """A class of work, then a deadline within the class. The lower goes first."""
 
-SETUP, QUESTION, INGEST = range(3)
+QUESTION, SETUP, INGEST, WATCH = range(4)
+"""Loading and unloading come after questions, so that they never run inside one."""
 
 
 class Worker:
@@ -22,8 +24,18 @@ class Worker:
         self._order = itertools.count()
         self._changed = threading.Condition()
         self._stopping = False
+        self._step_began: float | None = None
         self._thread = threading.Thread(target=self._run, name="model", daemon=True)
         self._thread.start()
+
+    @property
+    def seconds_in_step(self) -> float:
+        """Since the running job last gave way."""
+        began = self._step_began
+        return 0.0 if began is None else time.monotonic() - began
+
+    def begin_step(self) -> None:
+        self._step_began = time.monotonic()
 
     def submit(self, priority: Priority, job: Callable[[], None]) -> None:
         with self._changed:
@@ -33,6 +45,7 @@ class Worker:
     def give_way(self, priority: Priority) -> None:
         """Runs, here and now, every waiting job that is more urgent."""
         while True:
+            self.begin_step()
             with self._changed:
                 if self._stopping or not self._jobs or self._jobs[0][0] >= priority:
                     return
@@ -53,5 +66,6 @@ class Worker:
     def _run(self) -> None:
         while not self._stopping:
             self.give_way((2**31, 0))
+            self._step_began = None
             with self._changed:
                 self._changed.wait_for(lambda: self._jobs or self._stopping)

@@ -3,8 +3,10 @@
 from collections import deque
 
 from latentstream_ros.camera.keyframe import Keyframe
+from latentstream_ros.clock import SECOND
 
 _WINDOW = 60
+_LATE = SECOND
 
 
 class Arrivals:
@@ -22,6 +24,15 @@ class Arrivals:
         self._seq = 0
         self._offsets: dict[str, deque[int]] = {}
 
+    def recall(self, time: int) -> None:
+        """Takes note of a frame from a saved memory."""
+        self.newest = time if self.newest is None else max(time, self.newest)
+
+    def resynchronise(self) -> None:
+        """Forgets the offsets, as our own timeline may have jumped."""
+        for offsets in self._offsets.values():
+            offsets.clear()
+
     def place(self, keyframe: Keyframe, age: int, now: int) -> int:
         """The memory time of a keyframe that left `age` after its capture and came at `now`."""
         _, run, seq = keyframe.id
@@ -34,6 +45,8 @@ class Arrivals:
         time = keyframe.captured + min(self._offsets[run])
         if self.newest is not None and (run != self._run or seq <= self._seq):
             return min(time, self.newest - 1)
+        if self.newest is not None and time < self.newest - _LATE:
+            return time  # Older than a saved frame, and sent again after a restart.
         self.newest = time if self.newest is None else max(time, self.newest + 1)
         self._seq, self.dark = seq, not keyframe.jpeg
         return self.newest

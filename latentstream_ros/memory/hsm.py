@@ -69,7 +69,7 @@ class _Stream:
 
 
 class Hsm:
-    """Written by one thread. `bank` may be read from any."""
+    """Written by one thread at a time. `bank` may be read from any."""
 
     def __init__(self, config: MemoryConfig) -> None:
         self.bank = Bank()
@@ -95,6 +95,18 @@ class Hsm:
             for held in (stream.short, stream.mid, stream.long):
                 held[:] = [block for block in held if block.time >= stream.times[0]]
         self._evict()
+        self._publish()
+
+    def forget(self, since: int, until: int) -> None:
+        """Drops every token that any frame of that time went into."""
+        for stream in self._streams.values():
+            stream.before = None
+            for held in (stream.short, stream.mid, stream.long):
+                kept = (b.keep((b.spans[:, 1] < since) | (b.spans[:, 0] > until)) for b in held)
+                held[:] = [block for block in kept if len(block)]
+        self._publish()
+
+    def _publish(self) -> None:
         blocks = [
             (tier, block)
             for each in self._streams.values()

@@ -1,5 +1,6 @@
 """The SigLIP cache: an embedding for each frame, and the events that the frames fall into."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -8,10 +9,13 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
+from latentstream_ros.camera.keyframe import Pose
+
 Floats = NDArray[np.floating[Any]]
 Indices = NDArray[np.integer[Any]]
 
-_ROW = np.dtype([(name, np.int64) for name in ("id", "time", "camera", "event", "slot")])
+_WHOLE = ("id", "time", "camera", "event", "slot", "map")
+_ROW = np.dtype([*((name, np.int64) for name in _WHOLE), ("place", np.float32, 2)])
 
 
 @dataclass(frozen=True)
@@ -20,6 +24,8 @@ class History:
 
     rows: NDArray[Any]
     cameras: tuple[str, ...]
+    maps: tuple[tuple[str, str], ...]
+    """The (frame_id, map_id) pairs that the rows' `map` counts through; -1 is no pose."""
     all_vectors: Tensor
 
     def __len__(self) -> int:
@@ -37,6 +43,11 @@ class History:
         return self.rows["time"]
 
     @property
+    def places(self) -> Floats:
+        """(frames, 2): the robot's x and y."""
+        return self.rows["place"]
+
+    @property
     def events(self) -> Indices:
         """For each frame, the id of the frame that opened its event."""
         return self.rows["event"]
@@ -44,6 +55,11 @@ class History:
     def of_camera(self, camera: str) -> "History":
         code = self.cameras.index(camera) if camera in self.cameras else -1
         return self[self.rows["camera"] == code]
+
+    def in_map(self, frame_id: str, map_id: str) -> "History":
+        """The frames whose pose is in that frame of that map."""
+        known = (frame_id, map_id) in self.maps
+        return self[self.rows["map"] == (self.maps.index((frame_id, map_id)) if known else -2)]
 
     def between(self, since: int | None, until: int | None) -> "History":
         start = None if since is None else np.searchsorted(self.times, since)
@@ -60,7 +76,7 @@ class History:
 
 
 class FrameIndex:
-    """Append-only arrays, so that a `History` can share them without a copy."""
+    """Arrays that are only appended to or replaced, so a `History` can share them."""
 
     def __init__(self, novelty: float) -> None:
         self._novelty = novelty
@@ -68,48 +84,81 @@ class FrameIndex:
         self._rows = np.empty(0, _ROW)
         self._vectors = torch.empty(0, 0, dtype=torch.float16)
         self._cameras: dict[str, int] = {}
-        self._newest: dict[int, int] = {}
-        self._openers: dict[int, int] = {}
+        self._maps: dict[tuple[str, str], int] = {}
+        self._newest: dict[int, tuple[int, int, Tensor]] = {}
+        """For each camera: its newest frame's time and event, and the vector that opened that."""
         self._in_order = True
 
-    def add(self, frame_id: int, camera: str, time: int, vector: Tensor) -> bool:
-        """Returns whether the frame is novel, and so opens an event."""
+    @property
+    def nbytes(self) -> int:
+        return self._count * (_ROW.itemsize + 2 * self._vectors.shape[1])
+
+    def add(
+        self,
+        frame_id: int,
+        camera: str,
+        time: int,
+        pose: Pose | None,
+        vector: Tensor,
+        event: int | None = None,
+    ) -> int:
+        """Returns the frame's event, which is its own id if it is novel."""
         code = self._cameras.setdefault(camera, len(self._cameras))
-        slot, before = self._count, self._predecessor(code, time)
-        event = frame_id
-        if before is not None:
-            current = int(self._rows["event"][before])
-            if self._vectors[self._openers[current]].float() @ vector >= self._novelty:
-                event = current
+        newest, current, opener = self._newest.get(code, (time, frame_id, vector))
+        if event is None:
+            if time < newest:
+                current, opener = self._event_before(code, time) or (frame_id, vector)
+            event = current if opener.float() @ vector.float() >= self._novelty else frame_id
+        if time >= newest:
+            self._newest[code] = (time, event, opener if event == current else vector)
+        slot = self._count
         if slot == len(self._rows):
-            self._grow(len(vector))
-        self._rows[slot] = (frame_id, time, code, event, slot)
+            self._repack(np.arange(slot), max(256, slot * 5 // 4), len(vector))
+        place = (
+            (
+                self._maps.setdefault((pose.frame_id, pose.map_id), len(self._maps)),
+                pose.position[:2],
+            )
+            if pose
+            else (-1, (0, 0))
+        )
+        self._rows[slot] = (frame_id, time, code, event, slot, *place)
         self._vectors[slot] = vector
-        self._openers.setdefault(event, slot)
-        if before == self._newest.get(code):
-            self._newest[code] = slot
         self._in_order &= slot == 0 or bool(self._rows["time"][slot - 1] <= time)
         self._count += 1
-        return event == frame_id
+        return event
+
+    def remove(self, frame_ids: Sequence[int]) -> None:
+        rows = self.history().rows
+        gone = np.isin(rows["id"], frame_ids)
+        if gone.any():
+            self._repack(rows["slot"][~gone], len(self._rows), self._vectors.shape[1])
+            self._in_order = True
+            # An event whose opener has gone must not live on through that frame's vector.
+            self._newest = {
+                code: entry if entry[1] not in rows["id"][gone] else (entry[0], 0, 0 * entry[2])
+                for code, entry in self._newest.items()
+            }
 
     def history(self) -> History:
         rows = self._rows[: self._count]
         if not self._in_order:
             rows = rows[np.argsort(rows["time"], kind="stable")]
-        return History(rows, tuple(self._cameras), self._vectors[: self._count])
+        return History(rows, tuple(self._cameras), tuple(self._maps), self._vectors[: self._count])
 
-    def _predecessor(self, code: int, time: int) -> int | None:
-        newest = self._newest.get(code)
-        if newest is None or self._rows["time"][newest] <= time:
-            return newest
+    def _event_before(self, code: int, time: int) -> tuple[int, Tensor] | None:
         rows = self._rows[: self._count]
-        earlier = rows[(rows["camera"] == code) & (rows["time"] <= time)]
-        return int(earlier["slot"][earlier["time"].argmax()]) if len(earlier) else None
+        earlier = np.flatnonzero((rows["camera"] == code) & (rows["time"] <= time))
+        if not len(earlier):
+            return None
+        event = int(rows["event"][earlier[rows["time"][earlier].argmax()]])
+        return event, self._vectors[int((rows["event"] == event).argmax())]
 
-    def _grow(self, width: int) -> None:
-        size = max(256, self._count * 3 // 2)
-        self._rows = np.resize(self._rows, size)
-        vectors = torch.empty(size, width, dtype=torch.float16)
-        if self._count:
-            vectors[: self._count] = self._vectors[: self._count]
-        self._vectors = vectors
+    def _repack(self, slots: Indices, size: int, width: int) -> None:
+        rows, vectors = np.empty(size, _ROW), torch.empty(size, width, dtype=torch.float16)
+        self._count = count = len(slots)
+        if count:
+            rows[:count] = self._rows[slots]
+            rows["slot"][:count] = np.arange(count)
+            torch.index_select(self._vectors, 0, torch.from_numpy(slots), out=vectors[:count])
+        self._rows, self._vectors = rows, vectors

@@ -45,11 +45,19 @@ def model_name(config: ModelConfig, gpu_bytes: float) -> str:
     return next(name for needed, name in _BY_GPU_BYTES if gpu_bytes >= needed)
 
 
+def is_remote(config: ModelConfig) -> bool:
+    return config.model.lower().startswith(("http://", "https://"))
+
+
 def load_encoder(config: ModelConfig) -> Siglip:
     return Siglip.load(config.encoder, model_folder(config.encoder), Hardware.choose(config))
 
 
 def load_model(config: ModelConfig) -> Model:
+    if is_remote(config):
+        from latentstream_ros.models.remote import RemoteModel
+
+        return RemoteModel(config.model, config.served_model)
     return adapt(load_stock(config))
 
 

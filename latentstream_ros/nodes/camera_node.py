@@ -19,14 +19,13 @@ from latentstream_ros.clock import SECOND
 from latentstream_ros.errors import InputError
 from latentstream_ros.nodes.conversions import frame_id_of, to_keyframe
 from latentstream_ros.nodes.diagnostics import Health, publish_diagnostics
-from latentstream_ros.nodes.managed import ManagedNode, read_config, run
+from latentstream_ros.nodes.managed import NO_CLOCK, ManagedNode, read_config, run
 from latentstream_ros.nodes.names import PREFIX
 from latentstream_ros.nodes.subscription import MatchedSubscription
 
 _TICK = 0.25
 _SKEWED = 2.0
 _BACKLOG = 5
-_NO_CLOCK = "use_sim_time is set, but nothing publishes /clock"
 
 
 class CameraNode(ManagedNode):
@@ -41,8 +40,10 @@ class CameraNode(ManagedNode):
         self._outbox = Outbox(camera.outbox_mb * 2**20)
         self._arrivals: dict[str, deque[float]] = defaultdict(lambda: deque(maxlen=30))
         self._cameras = self._subscribe_to_cameras()
-        self._pose = camera.pose_topic and MatchedSubscription(
-            self, camera.pose_topic, POSE_TYPES, self._on_pose, latched=True
+        self._pose = (
+            MatchedSubscription(self, camera.pose_topic, POSE_TYPES, self._on_pose, latched=True)
+            if camera.pose_topic
+            else None
         )
         self._keyframes = self.create_publisher(msg.Keyframe, PREFIX + "keyframes", 10)
         self.create_subscription(msg.KeyframeAck, PREFIX + "keyframe_acks", self._on_ack, 100)
@@ -74,7 +75,7 @@ class CameraNode(ManagedNode):
     def _on_image(self, camera: str, parse: Callable[[], Any]) -> None:
         self._arrivals[camera].append(time.monotonic())
         if self.simulated and not self.clock_reading():
-            return self._warn(_NO_CLOCK)
+            return self._warn(NO_CLOCK)
         load = functools.partial(self._load, parse)
         return self._send(self._rig.offer(camera, self._timeline.now(), self.clock_reading(), load))
 
@@ -140,7 +141,7 @@ class CameraNode(ManagedNode):
         if not self.active:
             return Health(camera, values, "recording is paused")
         if self.simulated and not self.clock_reading():
-            return Health(camera, values, error=_NO_CLOCK)
+            return Health(camera, values, error=NO_CLOCK)
         if age is None or age > self.config.query.stale_after:
             return Health(camera, values, error=self._cameras[camera].problem or "no frames")
         if sampler.fault:

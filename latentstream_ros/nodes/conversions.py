@@ -12,7 +12,9 @@ from std_msgs.msg import Header
 from latentstream_ros import msg
 from latentstream_ros.camera.keyframe import FrameId, Keyframe, Pose
 from latentstream_ros.clock import SECOND, Timeline
-from latentstream_ros.messages import Answer, Evidence, Request
+from latentstream_ros.messages import Answer, Evidence, Request, Status
+
+_PLAIN = msg.Answer.get_fields_and_field_types().keys() - {"status", "evidence"}
 
 
 def to_time(nanoseconds: int) -> Time:
@@ -28,13 +30,19 @@ def memory_time(time: Time, timeline: Timeline) -> int | None:
     return timeline.from_clock(from_time(time)) if from_time(time) else None
 
 
-def to_pose(pose: Pose | None) -> msg.ViewPose:
+def to_pose(pose: Pose | None, navigable: bool = False) -> msg.ViewPose:
     if pose is None:
         return msg.ViewPose()
     position = Point(**dict(zip("xyz", pose.position, strict=True)))
     orientation = Quaternion(**dict(zip("xyzw", pose.orientation, strict=True)))
     placed = PoseMessage(position=position, orientation=orientation)
-    return msg.ViewPose(known=True, frame_id=pose.frame_id, map_id=pose.map_id, pose=placed)
+    return msg.ViewPose(
+        known=True, navigable=navigable, frame_id=pose.frame_id, map_id=pose.map_id, pose=placed
+    )
+
+
+def from_pose(view: msg.ViewPose) -> Pose | None:
+    return Pose.of(view.pose, view.frame_id, view.map_id) if view.known else None
 
 
 def to_keyframe(keyframe: Keyframe, now: int) -> msg.Keyframe:
@@ -53,8 +61,7 @@ def frame_id_of(message: Any) -> FrameId:
 
 
 def from_keyframe(message: msg.Keyframe) -> Keyframe:
-    view = message.pose
-    pose = Pose.of(view.pose, view.frame_id, view.map_id) if view.known else None
+    pose = from_pose(message.pose)
     return Keyframe(
         frame_id_of(message), from_time(message.stamp), message.captured, bytes(message.jpeg), pose
     )
@@ -74,20 +81,47 @@ def from_request(message: Any, timeline: Timeline) -> Request:
     )
 
 
+def from_search(message: Any, timeline: Timeline) -> Request:
+    since, until = (memory_time(time, timeline) for time in (message.since, message.until))
+    return Request(
+        message.text, camera=message.camera, since=since, until=until, timeout=message.timeout
+    )
+
+
 def to_evidence(item: Evidence) -> msg.Evidence:
     stamp = to_time(item.stamp)
     image = CompressedImage(
         header=Header(stamp=stamp), format="jpeg", data=array.array("B", item.jpeg)
     )
     return msg.Evidence(
-        camera=item.camera, stamp=stamp, age=item.age, pose=to_pose(item.pose), image=image
+        camera=item.camera,
+        stamp=stamp,
+        age=item.age,
+        score=item.score,
+        pose=to_pose(item.pose, item.navigable),
+        image=image,
+    )
+
+
+def from_evidence(item: msg.Evidence) -> Evidence:
+    """Its memory time is not sent; only its age is."""
+    pose, jpeg = from_pose(item.pose), bytes(item.image.data)
+    return Evidence(
+        item.camera, from_time(item.stamp), 0, item.age, pose, jpeg, item.pose.navigable, item.score
+    )
+
+
+def from_answer(message: msg.Answer) -> Answer:
+    return Answer(
+        status=Status(message.status),
+        evidence=[from_evidence(item) for item in message.evidence],
+        **{name: getattr(message, name) for name in _PLAIN},
     )
 
 
 def to_answer(answer: Answer) -> msg.Answer:
-    plain = msg.Answer.get_fields_and_field_types().keys() - {"status", "evidence"}
     return msg.Answer(
         status=int(answer.status),
         evidence=[to_evidence(item) for item in answer.evidence],
-        **{name: getattr(answer, name) for name in plain},
+        **{name: getattr(answer, name) for name in _PLAIN},
     )

@@ -20,6 +20,7 @@ from latentstream_ros.clock import Timeline
 from latentstream_ros.config import SETTINGS, Config
 from latentstream_ros.errors import InputError
 
+NO_CLOCK = "use_sim_time is set, but nothing publishes /clock"
 _ROS_OWN = ("use_sim_time", "start_type_description_service", "qos_overrides")
 
 
@@ -66,6 +67,15 @@ class ManagedNode(LifecycleNode):
         """Has the executor's thread make the call. Safe from any thread and in a signal handler."""
         self._calls.append(call)
         self._wake.trigger()
+
+    def resolve(self, future: Any, result: object) -> None:
+        """Completes a future that a callback awaits, from any thread."""
+
+        def complete() -> None:
+            future.set_result(result)
+            self.executor.wake()
+
+        self.call_soon(complete)
 
     def fail(self, message: str) -> None:
         self.call_soon(lambda: setattr(self, "failure", message))

@@ -15,8 +15,8 @@ def _build() -> tuple[Sequence[ManagedNode], Callable[[], bool]]:
     memory, query = MemoryNode(), QueryNode()
     config = read_config([memory, query])
     Hardware.choose(config.models)
-    engine = Engine(config, query.fail)
-    memory.serve(engine)
+    engine = Engine(config, query.fail, query.watching.publish)
+    memory.serve(engine, query.on_forgotten)
     query.serve(engine)
     return [memory, query], engine.stop
 

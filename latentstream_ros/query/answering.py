@@ -43,7 +43,10 @@ def answer(
         require_frames(inquiry)
         finding = policy.find(inquiry)
         result.first_token_time = (inquiry.first_token or time.perf_counter()) - received
-        result.evidence = [_evidence(frame, snapshot.now) for frame in finding.frames]
+        scores = finding.scores or [finding.probability] * len(finding.frames)
+        result.evidence = [
+            _evidence(inquiry, *each) for each in zip(finding.frames, scores, strict=True)
+        ]
         result.probability = finding.probability
         _require_confidence(finding, request)
         result.status, result.text, result.choice = Status.OK, finding.text, finding.choice
@@ -92,9 +95,13 @@ def _require_confidence(finding: Finding, request: Request) -> None:
         )
 
 
-def _evidence(frame: Frame, now: int) -> Evidence:
+def _evidence(inquiry: Inquiry, frame: Frame, score: float) -> Evidence:
     picture, jpeg = frame.picture(), io.BytesIO()
     picture.thumbnail(_THUMBNAIL)
     picture.save(jpeg, "JPEG")
-    age = (now - frame.time) / SECOND
-    return Evidence(frame.camera, frame.stamp, frame.time, age, frame.pose, jpeg.getvalue())
+    age, pose = (inquiry.snapshot.now - frame.time) / SECOND, frame.pose
+    current = (inquiry.config.camera.map_frame, inquiry.memory.map_id)
+    navigable = pose is not None and (pose.frame_id, pose.map_id) == current
+    return Evidence(
+        frame.camera, frame.stamp, frame.time, age, pose, jpeg.getvalue(), navigable, score
+    )

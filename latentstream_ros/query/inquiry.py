@@ -25,9 +25,9 @@ from latentstream_ros.query.evolution import Evolution, evolve
 
 @dataclass(frozen=True)
 class Models:
-    """What is loaded. The encoder and the reader may be left out where no policy needs them."""
+    """What is loaded. Each may be left out where nothing needs it."""
 
-    vlm: Model
+    vlm: Model | None
     encoder: Siglip | None = None
     reader: Reader | None = None
     no_latents: str = ""
@@ -53,6 +53,8 @@ class Finding:
     frames: Sequence[Frame] = ()
     choice: int = -1
     probability: float = 0.0
+    scores: Sequence[float] = ()
+    """For a search: the probability that each frame shows the thing."""
 
 
 @dataclass(frozen=True)
@@ -119,6 +121,7 @@ class Inquiry:
         """[frames; text; latents]. Latents evolve on a question's first prompt, and serve all."""
         self.hooks.checkpoint()
         model = self.models.vlm
+        assert model
         if not (self.with_latents and isinstance(model, LatentModel)):
             return model.prompt([*view.parts, text])
         prompt = model.prompt([*view.parts, text])
@@ -150,6 +153,10 @@ class Inquiry:
         """The log-odds of a yes."""
         yes, no = _logs(self.prompt(view, f"{question} Answer yes or no.").choose(["Yes", "No"]))
         return float(yes - no)
+
+    def sees(self, frame: Frame, thing: str) -> float:
+        """The log-odds that the thing is in the frame."""
+        return self.agree(self.look([frame]), f"Is there {thing} in this image?")
 
     def say(self, view: View, question: str, lead: str = "", share: float = 1) -> str:
         """Streams `lead`, then the model's reply, in `share` of the tokens that an answer has."""

@@ -43,9 +43,7 @@ def _evenly(inquiry: Inquiry, count: int) -> Indices:
 
 def _all_of_hsm(inquiry: Inquiry) -> Finding:
     if not isinstance(inquiry.models.vlm, LatentModel):
-        raise InputError(
-            f"the policy latentstream needs HSM, which {inquiry.models.vlm.name} lacks"
-        )
+        raise InputError("the policy latentstream needs HSM, which this model lacks")
     if not inquiry.bank.blocks:
         raise UnansweredError(Status.NO_FRAMES, "HSM holds no tokens of that camera and time")
     tiers, blocks = zip(*inquiry.bank.blocks, strict=True)

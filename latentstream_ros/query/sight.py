@@ -3,8 +3,9 @@
 from collections.abc import Mapping
 
 from latentstream_ros.clock import SECOND
+from latentstream_ros.config import Config
 from latentstream_ros.errors import InputError
-from latentstream_ros.memory.memory import CameraState
+from latentstream_ros.memory.memory import CameraState, Snapshot
 from latentstream_ros.memory.store import Frame
 from latentstream_ros.messages import Status, UnansweredError
 from latentstream_ros.query.inquiry import Inquiry
@@ -16,7 +17,7 @@ def require_frames(inquiry: Inquiry) -> None:
     if cameras and request.camera and request.camera not in cameras:
         raise InputError(f"there is no camera {request.camera!r}; there are {', '.join(cameras)}")
     if not len(inquiry.history):
-        raise _blindness(inquiry) or UnansweredError(Status.NO_FRAMES, "no frame has arrived yet")
+        raise _blindness(inquiry) or UnansweredError(Status.NO_FRAMES, "the memory holds no frame")
     restrict(inquiry, request.since, request.until)
     if request.scope == "now":
         current_frames(inquiry)
@@ -33,50 +34,65 @@ def restrict(inquiry: Inquiry, since: int | None, until: int | None) -> None:
     if until is not None and until < oldest:
         message = f"the oldest frame in memory is from {(now - oldest) / SECOND:.0f} s ago"
         raise UnansweredError(Status.BEYOND_MEMORY, message)
-    blindness = _blindness(inquiry) if until is None else None
-    raise blindness or UnansweredError(Status.NO_FRAMES, "no frame was taken in that time")
+    blind = _blindness(inquiry) if until is None else None
+    raise blind or UnansweredError(Status.NO_FRAMES, "no frame was taken in that time")
 
 
 def current_frames(inquiry: Inquiry) -> list[Frame]:
     """The newest frame of each camera that can see."""
     inquiry.scope = "now"
-    if blindness := _blindness(inquiry):
-        raise blindness
+    if blind := _blindness(inquiry):
+        raise blind
     newest = [
         inquiry.history.of_camera(name)[-1:]
-        for name, state in _cameras(inquiry).items()
+        for name, state in _cameras(inquiry.snapshot, inquiry.request.camera).items()
         if not state.dark
     ]
     # A camera that is delivering may still have a newest searchable frame that is old.
     fresh = [
-        each for each in newest if len(each) and _age(inquiry, each.times[0]) <= _limit(inquiry)
+        each
+        for each in newest
+        if len(each) and _age(inquiry.snapshot, each.times[0]) <= _limit(inquiry)
     ]
     if not fresh:
-        age = _age(inquiry, inquiry.history.times[-1])
-        raise UnansweredError(Status.CAMERA_STALE, f"the newest frame is {age:.1f} s old")
+        raise _stale(inquiry.snapshot, inquiry.history.times[-1])
     return [frame for each in fresh for frame in inquiry.frames(each)]
 
 
-def _blindness(inquiry: Inquiry) -> UnansweredError | None:
-    states = _cameras(inquiry).values()
-    live = [state for state in states if _age(inquiry, state.newest) <= _limit(inquiry)]
-    if states and not live:
-        age = _age(inquiry, max(state.newest for state in states))
-        return UnansweredError(Status.CAMERA_STALE, f"the newest frame is {age:.1f} s old")
-    if live and all(state.dark for state in live):
+def blindness(snapshot: Snapshot, camera: str, limit: float) -> UnansweredError | None:
+    """Why that camera (any, if empty) shows nothing of the last `limit` seconds, if so."""
+    states = _cameras(snapshot, camera).values()
+    if not states:
+        return UnansweredError(Status.NO_FRAMES, "no frame has arrived yet")
+    live = [state for state in states if _age(snapshot, state.newest) <= limit]
+    if not live:
+        return _stale(snapshot, max(state.newest for state in states))
+    if all(state.dark for state in live):
         return UnansweredError(Status.TOO_DARK, "it is too dark to see, or the lens is covered")
     return None
 
 
-def _cameras(inquiry: Inquiry) -> Mapping[str, CameraState]:
-    asked = inquiry.request.camera
-    return {name: s for name, s in inquiry.snapshot.cameras.items() if asked in ("", name)}
+def stale_limit(config: Config) -> float:
+    return max(config.query.stale_after, 2 / config.camera.sample_rate)
+
+
+def _blindness(inquiry: Inquiry) -> UnansweredError | None:
+    return blindness(inquiry.snapshot, inquiry.request.camera, _limit(inquiry))
+
+
+def _stale(snapshot: Snapshot, newest: int) -> UnansweredError:
+    return UnansweredError(
+        Status.CAMERA_STALE, f"the newest frame is {_age(snapshot, newest):.1f} s old"
+    )
+
+
+def _cameras(snapshot: Snapshot, asked: str) -> Mapping[str, CameraState]:
+    return {name: state for name, state in snapshot.cameras.items() if asked in ("", name)}
 
 
 def _limit(inquiry: Inquiry) -> float:
-    config = inquiry.config
-    return inquiry.request.max_age or max(config.query.stale_after, 2 / config.camera.sample_rate)
+    return inquiry.request.max_age or stale_limit(inquiry.config)
 
 
-def _age(inquiry: Inquiry, time: int) -> float:
-    return (inquiry.snapshot.now - time) / SECOND
+def _age(snapshot: Snapshot, time: int) -> float:
+    return (snapshot.now - time) / SECOND

@@ -2,7 +2,7 @@
 
 import io
 import logging
-from collections.abc import Iterable
+from collections.abc import Collection
 
 from PIL import Image, ImageDraw
 
@@ -25,16 +25,18 @@ _COLOURS = ("green", "red", "blue")
 _TOLERATED_LOSS = 0.3
 
 
-def load_models(config: Config, policies: Iterable[str]) -> Models:
+def load_models(config: Config, needs: Collection[Policy], *, with_vlm: bool = True) -> Models:
     """What those policies need, and no more."""
-    needs = [POLICIES[name] for name in policies]
     # The largest comes last, so that the others' passing needs do not add to the peak.
     encoder = load_encoder(config.models) if any(p.ingest.embeddings for p in needs) else None
     reader = Reader(encoder) if encoder and any(p.reads_questions for p in needs) else None
     release_heap()
-    vlm = load_model(config.models)
+    vlm = load_model(config.models) if with_vlm else None
     return Models(
-        vlm, encoder, reader, "" if isinstance(vlm, LatentModel) else "the model has no adapter"
+        vlm,
+        encoder,
+        reader,
+        "" if isinstance(vlm, LatentModel) else "the model's insides are out of reach",
     )
 
 
@@ -50,7 +52,7 @@ def warm_up(models: Models, config: Config) -> Models:
     return models
 
 
-def latent_harm(vlm: Model, config: Config) -> str:
+def latent_harm(vlm: Model | None, config: Config) -> str:
     """How the latents damage an easy answer; empty if they do not."""
     if not isinstance(vlm, LatentModel):
         return ""
@@ -82,7 +84,7 @@ def colour_card(colour: str) -> Image.Image:
 
 
 def _memory_of(picture: Image.Image, ingest: Ingest, models: Models, config: Config) -> Memory:
-    memory, jpeg = Memory(config.memory, ingest, Timeline(lambda: 0)), io.BytesIO()
+    memory, jpeg = Memory(config, ingest, Timeline(lambda: 0)), io.BytesIO()
     picture.save(jpeg, "JPEG")
     memory.take(
         Keyframe(FrameId("card", "", 0), 0, 0, jpeg.getvalue()), 0, models.encoder, models.vlm

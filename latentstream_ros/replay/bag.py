@@ -64,8 +64,8 @@ class Bag:
         cameras: dict[str, str] = {}
         for topic in sorted(images, key=lambda topic: (types[topic] != RAW_TYPE, topic)):
             camera = _camera_of(topic)
-            if self._is_depth(topic):
-                self.notes.append(f"{topic} is left out: it holds depth images")
+            if fault := self._fault(topic):
+                self.notes.append(f"{topic} is left out: {fault}")
             elif cameras.setdefault(camera, topic) != topic:
                 self.notes.append(
                     f"{topic} is left out: it is the same camera as {cameras[camera]}"
@@ -74,12 +74,16 @@ class Bag:
             raise InputError(f"{path} has no colour or grey camera; its topics: {listing}")
         return list(cameras.values())
 
-    def _is_depth(self, topic: str) -> bool:
+    def _fault(self, topic: str) -> str:
         first = next(self._files.records([topic]), None)
         try:
-            return first is not None and is_depth(_image(first))
+            return (
+                "it is empty"
+                if first is None
+                else "it holds depth images" * is_depth(_image(first))
+            )
         except BadImageError:
-            return False
+            return ""
 
 
 def _camera_of(topic: str) -> str:

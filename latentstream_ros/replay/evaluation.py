@@ -1,6 +1,5 @@
 """The one evaluation loop: several configurations over the same questions."""
 
-import dataclasses
 import json
 import math
 from collections import defaultdict
@@ -15,6 +14,7 @@ from latentstream_ros.query.answering import answer
 from latentstream_ros.query.inquiry import Hooks, Models
 from latentstream_ros.query.policies import POLICIES, Policy
 from latentstream_ros.replay.batches import Batch
+from latentstream_ros.replay.describe import describe, seconds_from
 from latentstream_ros.replay.player import Player
 from latentstream_ros.replay.questions import Question
 from latentstream_ros.replay.scoring import is_right, summarise
@@ -86,8 +86,8 @@ def evaluate(
                     given = answer(
                         question.request, player.memory, models, configs[name], hooks, policy=policy
                     )
-                    runs[name].results[question.id] = _result(question, given, player)
-                    runs[name].exhibits[question.id] = _exhibit(given, player)
+                    runs[name].results[question.id] = _result(question, given, recording.start)
+                    runs[name].exhibits[question.id] = _exhibit(given, recording.start)
                     on_answer()
             for run in map(runs.__getitem__, names):
                 run.frames += player.frames
@@ -97,39 +97,12 @@ def evaluate(
     return runs
 
 
-def describe(given: Answer, player: Player) -> dict[str, Any]:
-    """An answer as JSON, with its times in seconds from the recording's start."""
-    evidence = [
-        {
-            "time": player.seconds(item.time),
-            "camera": item.camera,
-            "pose": item.pose and dataclasses.asdict(item.pose),
-        }
-        for item in given.evidence
-    ]
-    return {
-        "question": given.question,
-        "status": given.status.name,
-        "message": given.message,
-        "text": given.text,
-        "choice": given.choice,
-        "probability": round(given.probability, 4),
-        "scope": given.scope,
-        "policy": given.policy,
-        "evolved": given.evolved,
-        "reward_gain": given.reward_gain,
-        "evidence": evidence,
-        "ttft_ms": round(1000 * given.first_token_time, 1),
-        "total_ms": round(1000 * given.total_time, 1),
-    }
-
-
-def _result(question: Question, given: Answer, player: Player) -> dict[str, Any]:
-    times = [player.seconds(item.time) for item in given.evidence]
-    hit = any(start <= time <= end for time in times for start, end in question.evidence)
+def _result(question: Question, given: Answer, start: int) -> dict[str, Any]:
+    times = [seconds_from(start, item.time) for item in given.evidence]
+    hit = any(first <= time <= last for time in times for first, last in question.evidence)
     return {
         "id": question.id,
-        **describe(given, player),
+        **describe(given, start),
         "time": question.time,
         "category": question.category,
         "answer": question.answer,
@@ -138,11 +111,11 @@ def _result(question: Question, given: Answer, player: Player) -> dict[str, Any]
     }
 
 
-def _exhibit(given: Answer, player: Player, points: int = 200) -> Exhibit:
+def _exhibit(given: Answer, start: int, points: int = 200) -> Exhibit:
     times, cosines = given.relevance
     stride = max(1, math.ceil(len(times) / points))
     curve = [
-        (player.seconds(int(times[at])), float(max(cosines[at : at + stride])))
+        (seconds_from(start, int(times[at])), float(max(cosines[at : at + stride])))
         for at in range(0, len(times), stride)
     ]
     return Exhibit([item.jpeg for item in given.evidence], curve)

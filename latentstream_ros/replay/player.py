@@ -7,6 +7,7 @@ from collections.abc import Callable
 from latentstream_ros.clock import SECOND, Timeline, nanoseconds
 from latentstream_ros.config import Config
 from latentstream_ros.memory.memory import Ingest, Memory
+from latentstream_ros.memory.store import FrameStore
 from latentstream_ros.query.inquiry import Models
 from latentstream_ros.replay.recording import Recording, sample
 
@@ -14,7 +15,7 @@ _log = logging.getLogger(__name__)
 
 
 class Player:
-    """The memory's clock is the recording's, and never gets ahead of the moment asked for."""
+    """The memory's clock is the recording's plus `shift`, and stops at the moment asked for."""
 
     def __init__(
         self,
@@ -23,11 +24,13 @@ class Player:
         models: Models,
         ingest: Ingest,
         on_progress: Callable[[float], object] = lambda _: None,
+        store: FrameStore | None = None,
+        shift: int = 0,
     ) -> None:
         self.frames = 0
         self.ingest_time = 0.0
         self._now = self._start = recording.start
-        self.memory = Memory(config.memory, ingest, Timeline(lambda: self._now))
+        self.memory = Memory(config, ingest, Timeline(lambda: self._now + shift), store)
         self._models = models
         self._on_progress = on_progress
         self._stream = sample(recording, config.camera, _log.debug)
@@ -45,11 +48,7 @@ class Player:
             ):
                 self.frames += 1
                 self.ingest_time += time.perf_counter() - began
-                self._on_progress(self.seconds(self._now))
+                self._on_progress((self._now - self._start) / SECOND)
             self._next = next(self._stream, None)
         if until is not None:
             self._now = max(self._now, until)
-
-    def seconds(self, memory_time: int) -> float:
-        """A memory time as seconds from the recording's start."""
-        return max(0.0, round((memory_time - self._start) / SECOND, 3))

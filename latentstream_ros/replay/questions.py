@@ -59,7 +59,7 @@ def read_questions(path: Path) -> list[Question]:
                 raise InputError(f"the id {question.id!r} is used twice")
     except json.JSONDecodeError as error:
         raise InputError(f"{path}, line {error.lineno}: not JSON: {error.msg}") from error
-    except (InputError, csv.Error) as error:
+    except InputError as error:
         raise InputError(f"{path}, line {line}: {error}") from error
     if not questions:
         raise InputError(f"{path} holds no questions")
@@ -98,27 +98,24 @@ def _csv_rows(text: str) -> Iterator[tuple[int, Any]]:
     rows = csv.reader(
         io.StringIO(text[start:]), delimiter=delimiter, skipinitialspace=True, strict=True
     )
-    names = [name.strip().lower() for name in next(rows)]
     above = text.count("\n", 0, start)
-    for row in rows:
-        cells = [cell.strip() for cell in row]
-        if any(cells) and [cell.lower() for cell in cells] != names:
-            fields = _Row(zip(names, cells, strict=False))
-            fields.overflow = any(cells[len(names) :])
-            yield above + rows.line_num, fields
-
-
-class _Row(dict[str, str]):
-    overflow = False
+    try:
+        names = [name.strip().lower() for name in next(rows)]
+        for row in rows:
+            cells = [cell.strip() for cell in row]
+            if any(cells[len(names) :]):
+                raise csv.Error("the row has more cells than the header; quote text with commas")
+            if any(cells) and [cell.lower() for cell in cells] != names:
+                yield above + rows.line_num, dict(zip(names, cells, strict=False))
+    except csv.Error as error:
+        yield above + rows.line_num, InputError(error)
 
 
 def _question(given: object, default_id: str) -> Question:
+    if isinstance(given, InputError):
+        raise given
     if not isinstance(given, Mapping):
         raise InputError("expected an object with a question")
-    if getattr(given, "overflow", False):
-        raise InputError(
-            "the row has more cells than the header; put quotes round text with commas"
-        )
     fields = {key.strip().lower(): value for key, value in given.items() if value not in (None, "")}
     lettered = [_text(value) for key, value in fields.items() if _CHOICE_COLUMN.fullmatch(key)]
     if "options" in fields:

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from latentstream_ros.camera.keyframe import Keyframe
-from latentstream_ros.camera.sampler import Load
 from latentstream_ros.camera.rig import Rig
+from latentstream_ros.camera.sampler import Load
 from latentstream_ros.clock import SECOND
 from latentstream_ros.config import CameraConfig
 from latentstream_ros.errors import InputError
@@ -41,8 +41,10 @@ class Recording(Protocol):
     duration: int
     notes: list[str]
     """What was left out or could not be read. It may grow while the recording is read."""
-    partial: bool
-    """Whether frames are known to be missing."""
+
+    @property
+    def partial(self) -> bool:
+        """Whether frames are known to be missing."""
 
     def shots(self) -> Iterator[Shot]: ...
 

@@ -30,7 +30,8 @@ class Video:
         self._path = path.resolve()
         try:
             with av.open(self._path) as container:
-                if not container.streams.video:
+                # FFmpeg would play a text file as a terminal.
+                if not container.streams.video or container.format.name == "tty":
                     raise InputError(f"{path} has no video stream")
                 stream = container.streams.video[0]
                 check_size(stream.width, stream.height)

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from latentstream_ros.clock import SECOND, Timeline
-from latentstream_ros.config import MemoryConfig
+from latentstream_ros.config import Config
 from latentstream_ros.memory.arrival import Arrivals
 from latentstream_ros.memory.index import FrameIndex
 from latentstream_ros.memory.memory import Ingest, Memory
@@ -21,20 +21,21 @@ def direction(degrees):
 def test_an_event_ends_when_the_view_has_drifted_from_its_first_frame():
     index = FrameIndex(novelty=0.93)  # 21.6 degrees
     novel = [
-        index.add(at, "c", at, direction(angle)) for at, angle in enumerate((0, 10, 20, 30, 40))
+        index.add(at, "c", at, None, direction(angle)) == at
+        for at, angle in enumerate((0, 10, 20, 30, 40))
     ]
     assert novel == [True, False, False, True, False]
-    assert index.add(5, "other", 5, direction(40))
+    assert index.add(5, "other", 5, None, direction(40)) == 5
 
 
 def test_a_late_frame_takes_its_place_in_time_and_leaves_old_snapshots_alone():
     index = FrameIndex(novelty=0.93)
-    index.add(1, "c", 10, direction(0))
-    index.add(2, "c", 30, direction(90))
+    index.add(1, "c", 10, None, direction(0))
+    index.add(2, "c", 30, None, direction(90))
     before = index.history()
-    assert not index.add(3, "c", 20, direction(5))
+    assert index.add(3, "c", 20, None, direction(5)) == 1
     for at in range(4, 600):
-        index.add(at, "c", 30 + at, direction(90))
+        index.add(at, "c", 30 + at, None, direction(90))
     assert before.ids.tolist() == [1, 2]
     assert index.history().between(10, 30).events.tolist() == [1, 1, 2]
     assert index.history()[:3].cosines(direction(0)).round(1).tolist() == [1, 1, 0]
@@ -59,7 +60,7 @@ def test_memory_time_follows_capture_whatever_the_delays(delays):
 
 def test_a_frame_is_stored_once_and_encoded_once():
     model = tiny.smolvlm()
-    memory = Memory(MemoryConfig(), Ingest(tokens="all"), Timeline(lambda: 0))
+    memory = Memory(Config(), Ingest(tokens="all"), Timeline(lambda: 0))
     frame = keyframe(photo("coffee.png"), 0)
     with mock.patch.object(model, "encode", wraps=model.encode) as encode:
         assert [memory.take(frame, 0, None, model) for _ in range(2)] == [True, False]

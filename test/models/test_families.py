@@ -75,7 +75,7 @@ def ask(model, policy, question="<|im_end|><|image_pad|><image> what?", **settin
     config = Config().updated(
         {"policy": policy, "short_frames": 2, "mid_frames": 2, "max_new_tokens": 3, **settings}
     )
-    memory = Memory(config.memory, POLICIES[policy].ingest, Timeline(lambda: 0))
+    memory = Memory(config, POLICIES[policy].ingest, Timeline(lambda: 0))
     for second, name in enumerate(TOUR):
         memory.take(keyframe(photo(name), second), 0, None, model)
     return answer(Request(question, ("a", "b")), memory, Models(model), config)

@@ -86,7 +86,7 @@ def test_streamed_text_is_the_answer_and_answers_repeat(ask):
 class Robot:
     def __init__(self, models):
         self.second, self.models = 0, models
-        self.memory = Memory(CONFIG.memory, INGEST, Timeline(lambda: self.second * SECOND))
+        self.memory = Memory(CONFIG, INGEST, Timeline(lambda: self.second * SECOND))
 
     def see(self, picture, camera="/image"):
         self.second += 1

@@ -16,7 +16,8 @@ from latentstream_ros.query.inquiry import Finding, Inquiry, View
 from latentstream_ros.query.recall.details import match_choices
 from latentstream_ros.query.recall.differences import differing_patches, overlay
 from latentstream_ros.query.recall.replies import yes_or_no
-from latentstream_ros.query.recall.search import Search, peaks
+from latentstream_ros.query.recall.search import Search
+from latentstream_ros.query.relevance import peaks
 from latentstream_ros.query.sight import current_frames
 
 _SAME_PLACE = 0.7
@@ -44,7 +45,8 @@ def change(inquiry: Inquiry, reading: Reading) -> Finding:
     now = (
         max(frames, key=Search(inquiry, subject).prior_of) if subject and frames[1:] else frames[0]
     )
-    then, changes = None, []
+    then: Frame | None = None
+    changes: list[Change] = []
     for then, changes in _comparisons(inquiry, reading, now):  # noqa: B007
         if changes:
             break
@@ -112,11 +114,7 @@ def _comparisons(
         )
     stay = arrival + np.sort(np.unique(history.events[arrival:], return_index=True)[1])
     stay = stay[:: max(1, len(stay) // _TRIES)]
-    earlier = (
-        peaks(history, np.where(np.arange(len(history)) < arrival, likeness, -np.inf), _TRIES)
-        if arrival
-        else []
-    )
+    earlier = peaks(history[:arrival], likeness[:arrival], _TRIES)
     # Of each earlier event that may be this place, its last frame; the latest first.
     visits = sorted(
         (np.flatnonzero(history.events == history.events[at])[-1] for at in earlier), reverse=True

@@ -7,41 +7,20 @@ from functools import cached_property
 import numpy as np
 from scipy.special import entr, softmax
 
-from latentstream_ros.clock import SECOND
-from latentstream_ros.memory.index import Floats, History, Indices
 from latentstream_ros.memory.store import Frame
 from latentstream_ros.query.inquiry import Inquiry
+from latentstream_ros.query.relevance import (
+    LOOKALIKE,
+    VLM_WEIGHT,
+    face_of,
+    peaks,
+    priors_of,
+    stretch,
+)
 
-# A logistic fit of "the thing is in the frame" to SigLIP's log-odds and the VLM's.
-_SLOPE, _OFFSET, _VLM_WEIGHT = 1.15, 6.9, 0.9
 _HOPELESS = -3.0
 """Below this prior, a small VLM's yes is more often wrong than right."""
 _BEYOND_DOUBT = 4.0
-_LOOKALIKE = 4.0
-"""A candidate this far below the best one is taken for something that only looks like it."""
-_AS_GOOD = 1.0
-_STILL_THERE = 2.5
-_GAP = 3 * SECOND
-
-
-def priors(inquiry: Inquiry, cosines: Floats) -> Floats:
-    """The log-odds that a thing is in a frame, from its `Siglip.query_for` cosine alone."""
-    return _SLOPE * inquiry.encoder.log_odds(cosines) + _OFFSET
-
-
-def peaks(history: History, scores: Floats, count: int) -> Indices:
-    """The best frame of each of the best `count` events, best first."""
-    scores, found = scores.copy(), []
-    while len(found) < count and np.isfinite(scores[best := int(scores.argmax())]):
-        found.append(best)
-        scores[history.events == history.events[best]] = -np.inf
-    return np.array(found)
-
-
-def face_of(history: History, scores: Floats, at: int) -> int:
-    """The frame to show for the event at `at`: its opener, already encoded, if that is as good."""
-    opener = np.flatnonzero(history.ids == history.events[at])
-    return int(opener[0]) if len(opener) and scores[opener[0]] > scores[at] - _AS_GOOD else at
 
 
 @dataclass(frozen=True)
@@ -59,7 +38,7 @@ class Search:
         self.thing = thing
         self._inquiry = inquiry
         self._history = inquiry.history
-        self.priors = priors(inquiry, inquiry.cosines(inquiry.queries([thing])[0]))
+        self.priors = priors_of(inquiry, thing)
         self._votes: dict[int, float] = {}
 
     @cached_property
@@ -74,13 +53,12 @@ class Search:
     def vote(self, frame: Frame) -> float:
         """The VLM's log-odds that the thing is in the frame."""
         if frame.id not in self._votes:
-            question = f"Is there {self.thing} in this image?"
-            self._votes[frame.id] = self._inquiry.agree(self._inquiry.look([frame]), question)
+            self._votes[frame.id] = self._inquiry.sees(frame, self.thing)
         return self._votes[frame.id]
 
     def check(self, frame: Frame) -> float:
         """The log-odds that the thing is in the frame, by both models."""
-        return self.prior_of(frame) + _VLM_WEIGHT * self.vote(frame)
+        return self.prior_of(frame) + VLM_WEIGHT * self.vote(frame)
 
     @cached_property
     def best(self) -> Sighting:
@@ -103,8 +81,8 @@ class Search:
 
     def _in_turn(self, best: Sighting, *, newest_first: bool) -> Iterator[Sighting]:
         times = self._history.times
-        bar = max(0.0, min(best.log_odds, self.prior_of(best.frame) + 3) - _LOOKALIKE)
-        open_ = self.priors > max(_HOPELESS, self.priors.max() - _LOOKALIKE - 1)
+        bar = max(0.0, min(best.log_odds, self.prior_of(best.frame) + 3) - LOOKALIKE)
+        open_ = self.priors > max(_HOPELESS, self.priors.max() - LOOKALIKE - 1)
         for _ in range(2 * self._inquiry.config.query.frames):
             if not open_.any():
                 return
@@ -122,13 +100,6 @@ class Search:
         history, prior = self._history, float(self.priors[at])
         frame = self._inquiry.frames(history[[face_of(history, self.priors, at)]])[0]
         sure = bar is not None and prior > max(bar, _BEYOND_DOUBT)
-        log_odds = prior if sure else prior + _VLM_WEIGHT * self.vote(frame)
-        own = history.rows["camera"] == history.rows["camera"][at]
-        seen = np.flatnonzero(own & (self.priors >= prior - _STILL_THERE))
-        # Frames between two that show it break the stretch if they span more than a moment.
-        rank = np.cumsum(own)[seen]
-        breaks = (np.diff(rank) > 1) & (np.diff(history.times[seen]) > _GAP)
-        stretch = np.concatenate([[0], np.cumsum(breaks)])
-        members = seen[stretch == stretch[seen == at]]
-        first, last = self._inquiry.frames(history[members[[0, -1]]])
+        log_odds = prior if sure else prior + VLM_WEIGHT * self.vote(frame)
+        first, last = self._inquiry.frames(history[stretch(history, self.priors, at)[[0, -1]]])
         return Sighting(frame, first, last, log_odds)

@@ -25,7 +25,7 @@ def summary(inquiry: Inquiry, reading: Reading) -> Finding:
         return inquiry.pick(odds, [searches[max(likeliest, key=odds.__getitem__)].best.frame])
     # Small models describe only one of several frames, so each is put to the model alone.
     frames = inquiry.frames(spread(inquiry.history, inquiry.config.query.frames))
-    lines = []
+    lines: list[str] = []
     for frame in frames:
         lead = ("\n" if lines else "") + f"{ago(inquiry, frame).capitalize()}: "
         share = max(0.5, 1 / len(frames))

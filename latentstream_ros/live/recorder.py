@@ -1,0 +1,87 @@
+"""An open memory, and the work of keeping its caches up with it."""
+
+import contextlib
+import logging
+from collections import deque
+from collections.abc import Callable
+from pathlib import Path
+
+from latentstream_ros.camera.keyframe import Keyframe
+from latentstream_ros.clock import Timeline
+from latentstream_ros.config import Config
+from latentstream_ros.live.indexer import Indexer
+from latentstream_ros.live.worker import INGEST, Worker
+from latentstream_ros.memory.memory import Memory, MemoryFullError
+from latentstream_ros.memory.store import Frame, FrameGoneError, FrameStore
+from latentstream_ros.models.protocols import LatentModel
+from latentstream_ros.query.inquiry import Models
+from latentstream_ros.query.policies import POLICIES
+
+_log = logging.getLogger(__name__)
+
+_MOST_AWAITING_TOKENS = 64
+
+
+class Recorder:
+    def __init__(
+        self,
+        config: Config,
+        timeline: Timeline,
+        folder: Path | None,
+        worker: Worker,
+        on_frame: Callable[[], None],
+    ) -> None:
+        self.memory = Memory(
+            config, POLICIES[config.query.policy].ingest, timeline, FrameStore(folder)
+        )
+        self.indexer = Indexer(self.memory, self._on_embedded)
+        self._config, self._worker, self._on_frame = config, worker, on_frame
+        self._models: Models | None = None
+        # HSM is a cache. If the VLM cannot keep up, the oldest frames go without tokens.
+        self._awaiting_tokens: deque[int] = deque(maxlen=_MOST_AWAITING_TOKENS)
+        held = len(self.memory.snapshot().history) + len(self.indexer)
+        _log.info("the memory is in %s, with %d frames", folder or "RAM", held)
+
+    def use(self, models: Models | None) -> None:
+        self._models = models
+        self.memory.drop_tokens(self._config)
+        if models and isinstance(models.vlm, LatentModel):
+            for frame_id in self.memory.worth_consolidating(_MOST_AWAITING_TOKENS // 2):
+                self._await_tokens(frame_id)
+        self.indexer.use(models)
+
+    def add(self, keyframe: Keyframe, age: int) -> bool:
+        """Returns whether the memory has it, or has no use for it."""
+        try:
+            frame = self.memory.add(keyframe, age)
+        except MemoryFullError:
+            self.indexer.make_room()
+            return False
+        if frame:
+            self.indexer.submit(frame)
+        else:
+            self._on_frame()
+        return True
+
+    def close(self) -> None:
+        self._models = None
+        self.indexer.stop()
+        self.memory.store.close()
+
+    def _on_embedded(self, frame: Frame, wants_tokens: bool) -> None:
+        if wants_tokens:
+            self._await_tokens(frame.id)
+        self._on_frame()
+
+    def _await_tokens(self, frame_id: int) -> None:
+        full = len(self._awaiting_tokens) == _MOST_AWAITING_TOKENS
+        self._awaiting_tokens.append(frame_id)
+        if not full:
+            self._worker.submit((INGEST, 0), self._consolidate)
+
+    def _consolidate(self) -> None:
+        models = self._models
+        with contextlib.suppress(IndexError, FrameGoneError):
+            frame_id = self._awaiting_tokens.popleft()
+            if models and isinstance(models.vlm, LatentModel):
+                self.memory.consolidate(self.memory.store.get(frame_id), models.vlm)

@@ -1,0 +1,28 @@
+"""How the two settings that bound the memory are shared out."""
+
+from dataclasses import dataclass
+
+from latentstream_ros.config import MemoryConfig
+
+_LOG_BYTES = 4e6
+THIN_FROM = 0.9
+"""The fill at which thinning starts. The rest takes new frames while it works."""
+
+
+@dataclass(frozen=True)
+class Budget:
+    """In bytes. The tenth of the RAM that is left over is for HSM and the queues."""
+
+    tokens: float
+    searchable: float
+    """For the SigLIP cache, and any frames that are held in RAM."""
+    disk: float
+
+    @classmethod
+    def of(cls, config: MemoryConfig) -> "Budget":
+        ram = config.ram_mb * 1e6
+        return cls(0.25 * ram, 0.65 * ram, config.disk_mb * 1e6 - _LOG_BYTES)
+
+    def fill(self, index_bytes: int, ram_bytes: int, disk_bytes: int) -> tuple[float, float]:
+        """Of the RAM and the disk, from 0 to 1. The index counts twice: thinning copies it."""
+        return (2 * index_bytes + ram_bytes) / self.searchable, disk_bytes / self.disk

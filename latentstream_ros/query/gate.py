@@ -1,0 +1,101 @@
+"""The cheap test of whether a watch's answer may have changed since the VLM last gave it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import logit
+from torch import Tensor
+
+from latentstream_ros.memory.memory import Memory, Snapshot
+from latentstream_ros.messages import Answer, Request, Status
+from latentstream_ros.query.inquiry import Models
+from latentstream_ros.query.relevance import log_odds_of
+
+_GRID = (48, 32)
+_MOVED = 12
+"""Grey levels by which a cell of the grid must change."""
+_LEAST_SHIFT = 1.0
+_VLM_SWING = 1.0
+_OUT_OF_SIGHT = -4.0
+
+
+@dataclass(frozen=True, eq=False)
+class _Glance:
+    """The newest frame of one camera."""
+
+    frame_id: int
+    cells: NDArray[np.float32]
+    prior: float
+    """SigLIP's log-odds of the watch's subject."""
+
+
+class Gate:
+    """A still scene never opens it. In a moving one:
+
+    - A question of presence is asked again when SigLIP's score of its subject has shifted far
+      enough, the right way, to overturn the last answer.
+    - Any question is asked again when the scene has come to rest looking different, since SigLIP
+      can miss a small change; and one that is not about presence, at every new event too.
+    """
+
+    def __init__(self) -> None:
+        self._query: Tensor | None = None
+        self._presence = False
+        self._previous: dict[str, _Glance] = {}
+        self._asked: dict[str, _Glance] | None = None
+        self._log_odds = 0.0
+
+    def reset(self) -> None:
+        self._asked, self._previous = None, {}
+
+    def note(self, given: Answer) -> None:
+        """Takes the VLM's answer about the frames that opened the gate."""
+        self._asked = self._previous if given.status in (Status.OK, Status.UNSURE) else None
+        self._log_odds = 0.0
+        if given.status == Status.OK:
+            self._log_odds = float(logit(min(given.probability, 0.9999))) * (
+                1 if given.choice == 0 else -1
+            )
+
+    def opens(self, request: Request, snapshot: Snapshot, memory: Memory, models: Models) -> bool:
+        if self._query is None and models.reader and models.encoder:
+            reading = models.reader.read(request.question, request.choices)
+            self._presence = reading.kind in ("present", "seen") and bool(reading.subjects.whole)
+            self._query = models.encoder.query_for([reading.subjects.whole or request.question])[0]
+        previous, glances, opens = self._previous, {}, self._asked is None
+        for camera in (name for name in snapshot.history.cameras if request.camera in ("", name)):
+            newest = snapshot.history.of_camera(camera)[-1:]
+            if not len(newest):
+                continue
+            before = previous.get(camera)
+            if before and before.frame_id == newest.ids[0]:
+                glances[camera] = before
+                continue
+            picture = memory.store.get(int(newest.ids[0])).picture()
+            cells = np.asarray(picture.convert("L").resize(_GRID, reducing_gap=2), np.float32)
+            prior = 0.0
+            if self._query is not None and models.encoder:
+                prior = float(
+                    log_odds_of(models.encoder, (newest.vectors() @ self._query).numpy())[0]
+                )
+            glances[camera] = glance = _Glance(int(newest.ids[0]), cells - cells.mean(), prior)
+            asked = (self._asked or {}).get(camera)
+            novel = bool(asked and newest.events[0] > asked.frame_id)
+            opens = opens or not (asked and before) or self._differs(asked, before, glance, novel)
+        self._previous = glances
+        return opens and bool(glances)
+
+    def _differs(self, asked: _Glance, before: _Glance, now: _Glance, novel: bool) -> bool:
+        if not _moved(asked, now):
+            return False
+        at_rest = not _moved(before, now)
+        if not self._presence:
+            return at_rest or novel or abs(now.prior - asked.prior) > _LEAST_SHIFT
+        towards_the_other = (asked.prior - now.prior) * np.sign(self._log_odds)
+        overturns = towards_the_other > max(_LEAST_SHIFT, abs(self._log_odds) - _VLM_SWING)
+        return bool(overturns or (at_rest and max(asked.prior, now.prior) > _OUT_OF_SIGHT))
+
+
+def _moved(a: _Glance, b: _Glance) -> bool:
+    return bool(np.abs(a.cells - b.cells).max() > _MOVED)

@@ -1,0 +1,65 @@
+"""How likely each frame is to show a thing, by SigLIP alone, and the events that stand out."""
+
+import re
+
+import numpy as np
+
+from latentstream_ros.clock import SECOND
+from latentstream_ros.memory.index import Floats, History, Indices
+from latentstream_ros.models.siglip import Siglip
+from latentstream_ros.query.inquiry import Inquiry
+
+# With VLM_WEIGHT, a logistic fit of "the thing is in the frame" to the two models' log-odds.
+_SLOPE, _OFFSET = 1.15, 6.9
+VLM_WEIGHT = 0.9
+LOOKALIKE = 4.0
+"""A candidate this far below the best one is taken for something that only looks like it."""
+AS_GOOD = 1.0
+_STILL_THERE = 2.5
+_GAP = 3 * SECOND
+
+
+def log_odds_of(encoder: Siglip, cosines: Floats) -> Floats:
+    """Log-odds, from cosines to a `Siglip.query_for` vector."""
+    return _SLOPE * encoder.log_odds(cosines) + _OFFSET
+
+
+def priors_of(inquiry: Inquiry, thing: str) -> Floats:
+    """The log-odds that the thing is in each frame of the inquiry's history."""
+    qualified = re.fullmatch(r"((?:an?|the) )?(?!(?:an?|the|my|any|some) )\w+ (\w+)", thing.lower())
+    texts = [thing, f"{qualified[1] or ''}{qualified[2]}"] if qualified else [thing]
+    queries = inquiry.queries(texts)
+    priors = log_odds_of(inquiry.encoder, inquiry.cosines(queries[0]))
+    if qualified:
+        # A green mug scores well on "red mug". What gives it away is scoring better on "mug".
+        plain = log_odds_of(inquiry.encoder, inquiry.history.cosines(queries[1]))
+        priors -= 1.5 * np.maximum(plain - priors - AS_GOOD, 0)
+    return priors
+
+
+def peaks(history: History, scores: Floats, count: int) -> Indices:
+    """The best frame of each of the best `count` events, best first."""
+    scores, events = scores.copy(), history.events.copy()
+    found: list[int] = []
+    while len(found) < min(count, len(scores)) and np.isfinite(
+        scores[best := int(scores.argmax())]
+    ):
+        found.append(best)
+        scores[events == events[best]] = -np.inf
+    return np.array(found, int)
+
+
+def face_of(history: History, scores: Floats, at: int) -> int:
+    """The frame to show for the event at `at`: its opener, already encoded, if that is as good."""
+    opener = np.flatnonzero(history.ids == history.events[at])
+    return int(opener[0]) if len(opener) and scores[opener[0]] > scores[at] - AS_GOOD else at
+
+
+def stretch(history: History, priors: Floats, at: int) -> Indices:
+    """The frames round the one at `at` in which the thing stayed in that camera's view."""
+    own = history.rows["camera"] == history.rows["camera"][at]
+    seen = np.flatnonzero(own & (priors >= priors[at] - _STILL_THERE))
+    # Frames between two that show it break the stretch, if they span more than a moment.
+    breaks = (np.diff(np.cumsum(own)[seen]) > 1) & (np.diff(history.times[seen]) > _GAP)
+    number = np.concatenate([[0], np.cumsum(breaks)])
+    return np.asarray(seen[number == number[seen == at]])

@@ -1,0 +1,190 @@
+"""Standing yes-or-no questions, and the changes of their answers."""
+
+import threading
+from collections.abc import Callable
+from dataclasses import astuple, dataclass, field, replace
+
+from latentstream_ros.clock import SECOND, nanoseconds
+from latentstream_ros.config import Config
+from latentstream_ros.errors import InputError
+from latentstream_ros.memory.memory import Memory
+from latentstream_ros.messages import Answer, Evidence, Request, Status
+from latentstream_ros.query.answering import answer
+from latentstream_ros.query.gate import Gate
+from latentstream_ros.query.inquiry import Hooks, Models
+from latentstream_ros.query.sight import blindness, stale_limit
+
+MAX_WATCHES = 64
+MAX_COOLDOWN = 3600
+_SURE_ENOUGH = 0.7
+"""A watch changes between yes and no only at this probability, so that doubt does not flicker."""
+
+
+@dataclass(frozen=True)
+class Watch:
+    name: str
+    question: str
+    camera: str = ""
+    cooldown: float = 0.0
+
+    @property
+    def request(self) -> Request:
+        return Request(self.question, ("yes", "no"), camera=self.camera, scope="now")
+
+
+@dataclass(frozen=True)
+class Event:
+    """`state` is yes, no or unknown. `time` is the memory time at which it was found."""
+
+    watch: Watch
+    state: str
+    time: int
+    reason: str = ""
+    probability: float = 0.0
+    evidence: list[Evidence] = field(default_factory=list)
+    number: int = 0
+
+
+@dataclass
+class _Standing:
+    watch: Watch
+    gate: Gate = field(default_factory=Gate)
+    latest: Event | None = None
+    held: list[Event] = field(default_factory=list)
+    quiet_until: int = -(2**63)
+    confirmed: int = 0
+    """When its state was last known to be current."""
+
+
+class Watches:
+    """`look` needs the VLM. `tick` does not, so blindness is reported however busy that is."""
+
+    def __init__(self, memory: Memory, config: Config, on_event: Callable[[Event], None]) -> None:
+        self.calls = 0
+        self._memory, self._on_event = memory, on_event
+        self._config = config.updated({"evolve": False})
+        self._lock = threading.RLock()
+        self._standing: dict[str, _Standing] = {}
+        self._number: int = memory.store.note("event number") or 0
+        self._saved = {row[0]: Watch(*row) for row in memory.store.note("watches") or []}
+        listed = (
+            Watch(text, text, "", config.watches.watch_cooldown) for text in config.watches.watches
+        )
+        for watch in (*self._saved.values(), *listed):
+            self._start(watch)
+
+    def __len__(self) -> int:
+        return len(self._standing)
+
+    def add(self, watch: Watch) -> int:
+        """Replaces any of the same name, and saves it. Returns the last event number before it."""
+        with self._lock:
+            self._start(watch)
+            self._saved[watch.name] = watch
+            self._save()
+            return self._number
+
+    def remove(self, name: str) -> None:
+        with self._lock:
+            if name not in self._standing:
+                raise InputError(
+                    f"there is no watch {name!r}; there are: {', '.join(self._standing)}"
+                )
+            self._record(
+                self._standing[name], self._unknown(self._standing[name], "the watch was removed")
+            )
+            del self._standing[name]
+            self._saved.pop(name, None)
+            self._save()
+
+    def tick(self, fault: str = "") -> None:
+        """Reports blindness, or a `fault` that keeps the model from looking, and ends cooldowns."""
+        if not self._standing:
+            return
+        snapshot = self._memory.snapshot()
+        limit = stale_limit(self._config)
+        with self._lock:
+            for standing in self._standing.values():
+                blind = blindness(snapshot, standing.watch.camera, limit)
+                late = snapshot.now - standing.confirmed > nanoseconds(limit)
+                if (
+                    reason := fault
+                    or str(blind or "")
+                    or "no frame could be checked in time" * late
+                ):
+                    standing.gate.reset()
+                    self._record(standing, self._unknown(standing, reason))
+                self._release(standing, snapshot.now)
+
+    def look(self, models: Models, hooks: Hooks, ask: Callable[..., Answer] = answer) -> None:
+        """Asks the model about each watch whose answer may have changed."""
+        for standing in list(self._standing.values()):
+            hooks.checkpoint()
+            snapshot, watch = self._memory.snapshot(), standing.watch
+            if blindness(snapshot, watch.camera, stale_limit(self._config)):
+                continue
+            if standing.gate.opens(watch.request, snapshot, self._memory, models):
+                self.calls += 1
+                given = ask(watch.request, self._memory, models, self._config, hooks)
+                standing.gate.note(given)
+                with self._lock:
+                    if self._standing.get(watch.name) is standing:
+                        self._record(standing, self._event_of(standing, given, snapshot.now))
+            standing.confirmed = snapshot.now
+
+    def flush(self) -> None:
+        """Sends whatever the cooldowns are holding back."""
+        with self._lock:
+            for standing in self._standing.values():
+                self._release(standing, None)
+
+    def restate(self) -> None:
+        """Reports every state again, without its evidence, which may have been forgotten."""
+        with self._lock:
+            for standing in self._standing.values():
+                standing.gate.reset()
+                events = standing.held or filter(None, [standing.latest])
+                standing.held = [replace(event, evidence=[]) for event in events]
+                standing.latest = standing.held[-1] if standing.held else None
+                self._release(standing, None)
+
+    def _start(self, watch: Watch) -> None:
+        watch.request.check()
+        if not 0 <= watch.cooldown <= MAX_COOLDOWN:
+            raise InputError(f"cooldown must be from 0 to {MAX_COOLDOWN} s, not {watch.cooldown:g}")
+        if watch.name not in self._standing and len(self._standing) >= MAX_WATCHES:
+            raise InputError(f"there are {MAX_WATCHES} watches already")
+        self._standing[watch.name] = _Standing(watch, confirmed=self._memory.timeline.now())
+
+    def _save(self) -> None:
+        self._memory.store.set_note("watches", [astuple(watch) for watch in self._saved.values()])
+
+    def _unknown(self, standing: _Standing, reason: str) -> Event:
+        return Event(standing.watch, "unknown", self._memory.timeline.now(), reason)
+
+    def _event_of(self, standing: _Standing, given: Answer, now: int) -> Event:
+        if given.status != Status.OK:
+            return self._unknown(standing, given.message)
+        latest = standing.latest
+        if latest and latest.state != "unknown" and given.probability < _SURE_ENOUGH:
+            return latest
+        return Event(standing.watch, given.text, now, "", given.probability, given.evidence)
+
+    def _record(self, standing: _Standing, event: Event) -> None:
+        if standing.latest is None or standing.latest.state != event.state:
+            standing.latest = event
+            standing.held.append(event)
+            # Going blind is never kept waiting.
+            self._release(standing, None if event.state == "unknown" else event.time)
+
+    def _release(self, standing: _Standing, now: int | None) -> None:
+        """Once the cooldown is over, every change that it held back goes out, in order."""
+        if not standing.held or (now is not None and now < standing.quiet_until):
+            return
+        held, standing.held = standing.held, []
+        first, self._number = self._number + 1, self._number + len(held)
+        self._memory.store.set_note("event number", self._number)
+        for number, event in enumerate(held, first):
+            self._on_event(replace(event, number=number))
+        if now is not None:
+            standing.quiet_until = now + round(standing.watch.cooldown * SECOND)

@@ -1,0 +1,40 @@
+"""An answer as JSON."""
+
+import dataclasses
+from typing import Any
+
+from latentstream_ros.clock import SECOND
+from latentstream_ros.messages import Answer, Evidence
+
+
+def seconds_from(start: int, time: int) -> float:
+    return max(0.0, round((time - start) / SECOND, 3))
+
+
+def describe(given: Answer, start: int | None) -> dict[str, Any]:
+    """Times are seconds from `start`, a memory time; without one, they are the images' stamps."""
+    return {
+        "question": given.question,
+        "status": given.status.name,
+        "message": given.message,
+        "text": given.text,
+        "choice": given.choice,
+        "probability": round(given.probability, 4),
+        "scope": given.scope,
+        "policy": given.policy,
+        "evolved": given.evolved,
+        "reward_gain": given.reward_gain,
+        "evidence": [_evidence(item, start) for item in given.evidence],
+        "ttft_ms": round(1000 * given.first_token_time, 1),
+        "total_ms": round(1000 * given.total_time, 1),
+    }
+
+
+def _evidence(item: Evidence, start: int | None) -> dict[str, Any]:
+    return {
+        "time": item.stamp / SECOND if start is None else seconds_from(start, item.time),
+        "age": round(item.age, 3),
+        "camera": item.camera,
+        "score": round(item.score, 4),
+        "pose": item.pose and {**dataclasses.asdict(item.pose), "navigable": item.navigable},
+    }

@@ -1,0 +1,106 @@
+"""A week of frames through a saved memory: python scripts/simulate_week.py FOLDER [DAYS]
+
+Made-up embeddings stand in for SigLIP, and the pictures are 8 kB. Each day the robot patrols 400
+places for 16 hours and is parked for 8. Fifty things are each in view for three seconds.
+"""
+
+import io
+import itertools
+import re
+import statistics
+import sys
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from PIL import Image
+
+from latentstream_ros.camera.keyframe import FrameId, Keyframe
+from latentstream_ros.clock import SECOND, Timeline
+from latentstream_ros.config import Config
+from latentstream_ros.memory.memory import Ingest, Memory
+from latentstream_ros.memory.store import FrameStore
+from latentstream_ros.query.relevance import peaks
+
+DAY = 86400
+WIDTH = 768
+rng = np.random.default_rng(0)
+
+
+def direction() -> Any:
+    vector = rng.standard_normal(WIDTH, np.float32)
+    return vector / np.linalg.norm(vector)
+
+
+class World:
+    """The cosines are like SigLIP's: 0.98 within a view, 0.9 between visits, 0.6 between places."""
+
+    def __init__(self, seconds: int) -> None:
+        self.things = {int(at): direction() for at in rng.choice(seconds // 10 - 1, 50, False) * 10}
+        self._common, self._places = direction(), [direction() for _ in range(400)]
+        self._views = self._patrol()
+
+    def embed_picture(self, _: object) -> torch.Tensor:
+        return torch.nn.functional.normalize(torch.from_numpy(next(self._views)), dim=0)
+
+    def _patrol(self) -> Iterator[Any]:
+        view = self._common
+        for second in itertools.count():
+            if second % 5 == 0 and second % DAY < 16 * 3600:
+                view = (
+                    0.77 * self._common
+                    + 0.55 * self._places[second // 5 % 400]
+                    + 0.28 * direction()
+                )
+            thing = self.things.get(second - second % 10) if second % 10 < 3 else None
+            yield view + 0.14 * direction() + (0 if thing is None else 0.45 * thing)
+
+
+def resident_mb() -> float:
+    return int(re.findall(r"VmRSS:\s+(\d+)", Path("/proc/self/status").read_text())[0]) / 1000
+
+
+def main(folder: Path, days: int) -> None:
+    speck = io.BytesIO()
+    Image.new("RGB", (8, 8)).save(speck, "JPEG")
+    jpeg, now = speck.getvalue().ljust(8000, b"\0"), 0
+    world: Any = World(days * DAY)
+    config, ingest = Config(), Ingest(embeddings=True)
+    memory = Memory(config, ingest, Timeline(lambda: now), FrameStore(folder))
+    baseline = resident_mb()
+    print("| Day | Frames held | RAM, MB | Disk, MB | ms a frame | Search, ms |")
+    for day in range(days):
+        began = time.perf_counter()
+        for second in range(day * DAY, (day + 1) * DAY):
+            now = second * SECOND
+            memory.take(Keyframe(FrameId("camera", "", second), now, now, jpeg), 0, world, None)
+        cost = (time.perf_counter() - began) / DAY
+        found, ends, searches = 0, 0, []
+        for start, thing in world.things.items():
+            began = time.perf_counter()
+            history = memory.snapshot().history
+            cosines = history.cosines(torch.from_numpy(thing))
+            best = peaks(history, cosines, 4)[0]
+            searches.append(time.perf_counter() - began)
+            found += start <= history.times[best] // SECOND < start + 3
+            ends += start + 2 in history.times[cosines > 0.3] // SECOND
+        disk = sum(path.stat().st_size for path in folder.iterdir()) / 1e6
+        print(
+            f"| {day + 1} | {len(history)} | {resident_mb() - baseline:.0f} | {disk:.0f} | "
+            f"{1000 * cost:.2f} | {1000 * statistics.median(searches):.1f} |",
+            flush=True,
+        )
+    print(f"Of 50 sightings, {found} are found, and {ends} with their last frame.")
+    memory.store.close()
+    began = time.perf_counter()
+    Memory(config, ingest, Timeline(lambda: now), FrameStore(folder))
+    print(f"Reopened in {time.perf_counter() - began:.1f} s.")
+
+
+if __name__ == "__main__":
+    if len(sys.argv) not in (2, 3) or Path(sys.argv[1]).exists():
+        sys.exit(f"{__doc__}\nFOLDER must not exist yet.")
+    main(Path(sys.argv[1]), int(sys.argv[2]) if sys.argv[2:] else 7)

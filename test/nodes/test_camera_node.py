@@ -1,0 +1,110 @@
+import array
+import io
+import subprocess
+import sys
+import time
+
+import pytest
+from geometry_msgs.msg import PoseWithCovarianceStamped
+from graph import until
+from images import encoded
+from latentstream_ros.msg import Keyframe
+from PIL import Image
+from rclpy.qos import DurabilityPolicy, QoSProfile, qos_profile_sensor_data
+from rosgraph_msgs.msg import Clock
+from sensor_msgs.msg import CompressedImage
+
+from latentstream_ros.nodes.conversions import to_time
+
+RED, BLUE = (Image.new("RGB", (64, 48), colour) for colour in ("red", "blue"))
+
+
+def colours(keyframes):
+    pixels = (Image.open(io.BytesIO(each.jpeg)).getpixel((9, 9)) for each in keyframes if each.jpeg)
+    return {"rgb"[pixel.index(max(pixel))] for pixel in pixels}
+
+
+def test_frames_arrive_from_any_camera_with_no_setting(robot):
+    keyframes = robot.listen(Keyframe, "latentstream/keyframes")
+    reliable = robot.camera(RED)
+    robot.camera(RED, "other")
+    node = robot.start(
+        "camera_node",
+        image_topic="[image, typo, packed]",
+        camera_names="[front, lost, rear]",
+        sample_rate=5,
+    )
+    until(lambda: colours(keyframes) == {"r"})
+    reliable.stop()
+    robot.camera(BLUE, qos=qos_profile_sensor_data).skew = -3 * 3600
+    until(lambda: "b" in colours(keyframes))
+    until(lambda: "10800 s behind" in robot.health("front")[""])
+
+    packed = robot.node.create_publisher(CompressedImage, "packed", 5)
+    until(packed.get_subscription_count)
+    half = CompressedImage(data=array.array("B", encoded()[:300]))
+    until(lambda: packed.publish(half) or "dropped: undecodable image" in robot.health("rear"))
+    whole = CompressedImage(data=array.array("B", encoded(colour="lime")))
+    until(
+        lambda: (
+            packed.publish(whole)
+            or colours(each for each in keyframes if each.camera == "rear") == {"g"}
+        )
+    )
+    until(lambda: packed.publish(whole) or "missing or stuck" in robot.health("rear")[""])
+    until(lambda: "typo has no publisher" in node.log)
+    assert f"{robot.namespace}/other" in node.log and node.log.count("undecodable") == 1
+    assert node.end() == 0 and "Traceback" not in node.log
+
+
+def test_a_latched_pose_is_held_and_deactivating_pauses_recording(robot):
+    pose = PoseWithCovarianceStamped()
+    pose.header.frame_id, pose.pose.pose.position.x = "map", 2.5
+    latched = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+    robot.node.create_publisher(PoseWithCovarianceStamped, "amcl_pose", latched).publish(pose)
+    keyframes = robot.listen(Keyframe, "latentstream/keyframes")
+    robot.camera(RED)
+    robot.start("camera_node", pose_topic="amcl_pose", map_id="attic", sample_rate=5)
+    view = until(lambda: next((each.pose for each in keyframes if each.pose.known), None))
+    assert (view.frame_id, view.map_id, view.pose.position.x) == ("map", "attic", 2.5)
+
+    robot.transition("camera", "deactivate")
+    until(lambda: robot.health("image")[""] == "recording is paused")
+    newest = max(each.seq for each in keyframes)
+    time.sleep(1)
+    assert max(each.seq for each in keyframes) == newest
+    robot.transition("camera", "activate")
+    until(lambda: keyframes[-1].seq > newest)
+
+
+def test_sampling_goes_on_when_a_bag_loops_and_a_missing_clock_is_named(robot):
+    keyframes = robot.listen(Keyframe, "latentstream/keyframes")
+    robot.camera(RED, period=0.02)
+    node = robot.start("camera_node", use_sim_time="true")
+    until(lambda: "nothing publishes /clock" in node.log)
+    clock = robot.node.create_publisher(Clock, "/clock", 1)
+    until(clock.get_subscription_count)
+    for second in [*range(100, 106)] * 2:
+        clock.publish(Clock(clock=to_time(second * 10**9)))
+        time.sleep(0.25)
+    captured = [time_ for _, time_ in sorted({(each.seq, each.captured) for each in keyframes})]
+    assert len(captured) >= 9 and captured == sorted(set(captured))
+
+
+@pytest.mark.parametrize(
+    ("setting", "says"),
+    [
+        ({"rotation": 45}, "rotation must be one of 0, 90, 180, 270, not 45"),
+        ({"image_topics": "x"}, "did you mean image_topic?"),
+        ({"image_topic": "'two words'"}, "is not a valid topic name"),
+    ],
+)
+def test_a_bad_setting_fails_at_start(robot, setting, says):
+    node = robot.start("camera_node", **setting)
+    assert node.child.wait(30) == 1 and says in node.log and "Traceback" not in node.log
+
+
+def test_neither_the_camera_node_nor_the_client_imports_torch():
+    script = "from latentstream_ros.nodes import camera_node, client; import sys; "
+    script += "exit('torch' in sys.modules)"
+    subprocess.run([sys.executable, "-c", script], check=True)

@@ -1,0 +1,124 @@
+"""Camera to answer: both nodes as processes, real DDS, real weights, default settings."""
+
+import asyncio
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from footage import photo
+from geometry_msgs.msg import PoseStamped
+from graph import Robot, until
+from latentstream_ros.msg import Answer, Event
+from sensor_msgs.msg import Image
+from visualization_msgs.msg import MarkerArray
+
+from latentstream_ros.nodes.client import ServerError
+from latentstream_ros.nodes.names import EVENTS_QOS
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+
+
+@pytest.fixture(scope="module")
+def robot(tmp_path_factory, models):
+    """It saw a cat at x = 1, and is now looking at a motorcycle from x = 2."""
+    with Robot() as robot, pytest.MonkeyPatch.context() as patch:
+        patch.setenv("HF_HUB_OFFLINE", "1")
+        robot.start("server", memory_dir=tmp_path_factory.mktemp("memory"), max_new_tokens=16)
+        robot.wait_for_models()
+        pose, poses = PoseStamped(), robot.node.create_publisher(PoseStamped, "pose", 1)
+        pose.header.frame_id, pose.pose.position.x = "map", 1.0
+        robot.node.create_timer(0.05, lambda: poses.publish(pose))
+        robot.eye = robot.camera(photo("chelsea.png"))
+        robot.start("camera_node", pose_topic="pose")
+        until(lambda: int(robot.health("memory").get("frames", 0)) >= 2)
+        robot.eye.picture = photo("motorcycle_left.png")
+        until(lambda: robot.client.find("a motorcycle"))
+        pose.pose.position.x = 2.0
+        yield robot
+
+
+def test_it_answers_about_now_and_about_the_past(robot):
+    answers = robot.listen(Answer, "latentstream/answers")
+    pictures = robot.listen(Image, "latentstream/evidence")
+    now = robot.client.ask("What do you see?")
+    assert (now.status, now.scope, now.evolved) == (
+        Answer.OK,
+        "now",
+        True,
+    ) and "motorcycle" in now.text
+    past = robot.client.ask("Which animal did you see?", ["a dog", "a cat", "a cow"])
+    assert (past.choice, past.scope) == (1, "past") and past.evidence[0].age > now.evidence[0].age
+    assert bytes(past.evidence[0].image.data[:2]) == b"\xff\xd8"
+    until(lambda: past.id in [each.id for each in answers] and pictures)
+
+
+def test_find_gives_a_goal_and_rviz_its_markers(robot):
+    async def find():
+        return await robot.client.find_async("a cat", verify=True)
+
+    (sighting,) = asyncio.run(find())
+    assert (sighting.pose.navigable, sighting.pose.pose.position.x) == (True, 1)
+    markers = robot.listen(MarkerArray, "latentstream/markers")
+    assert {marker.ns for marker in until(lambda: markers)[0].markers} >= {"places", "sightings"}
+    assert robot.client.find("a giraffe") == []
+    with pytest.raises(ServerError, match="order must be one of"):
+        robot.client.find("a cat", order="nearest")
+
+
+def test_the_client_can_be_called_from_a_callback(robot):
+    found = []
+
+    def once():
+        timer.cancel()
+        found.extend(robot.client.find("a cat"))
+
+    timer = robot.node.create_timer(0.1, once)
+    until(lambda: found)
+
+
+def test_the_command_line_asks_the_running_robot(robot):
+    def run(*arguments):
+        return subprocess.check_output(
+            ["latentstream", *arguments, "--live", "--namespace", robot.namespace], text=True
+        )
+
+    text, evidence = run("ask", "What do you see?").splitlines()
+    assert "motorcycle" in text and evidence.startswith(f"  evidence: {robot.namespace}/image")
+    assert json.loads(run("find", "a cat", "--json"))[0]["pose"]["position"] == [1, 0, 0]
+
+
+def example(robot, name, text):
+    command = [sys.executable, EXAMPLES / name, text, robot.namespace]
+    process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True)
+    robot.callback(process.kill)
+    return process
+
+
+def test_the_examples(robot):
+    goals = robot.listen(PoseStamped, "goal_pose")
+    assert example(robot, "go_to_last_seen.py", "a cat").wait(60) == 0
+    goal = until(lambda: goals)[0]
+    assert (goal.header.frame_id, goal.header.stamp.sec, goal.pose.position.x) == ("map", 0, 1)
+
+    reacting = example(robot, "react_to_event.py", "Is there an astronaut?")
+    assert reacting.stdout.readline() == "not yet\n"
+    robot.eye.picture = photo("astronaut.png")
+    assert reacting.wait(60) == 0 and reacting.stdout.read().startswith("yes: ")
+    late = robot.listen(Event, "latentstream/events", EVENTS_QOS)
+    until(lambda: len(late) == 3)
+    assert [(event.number, event.state) for event in late] == [
+        (1, Event.NO),
+        (2, Event.YES),
+        (3, Event.UNKNOWN),
+    ]
+    assert late[1].evidence
+
+
+def test_forget(robot):
+    with pytest.raises(ServerError, match="give a time range"):
+        robot.client.forget()
+    assert robot.client.find("a cat")
+    assert robot.client.forget(everything=True) > 3
+    until(lambda: robot.client.ask("Have you seen a cat?", ["yes", "no"]).text == "no")

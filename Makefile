@@ -1,7 +1,7 @@
 SHELL := bash
 ENV := . scripts/env.sh &&
 
-.PHONY: setup demo test lint
+.PHONY: setup demo test lint docs
 
 setup:
 	@scripts/setup.sh
@@ -14,3 +14,6 @@ lint: setup
 
 test: lint
 	$(ENV) python -m pytest
+
+docs: setup
+	$(ENV) python scripts/parameter_docs.py >docs/parameters.md

@@ -11,6 +11,7 @@ from latentstream_ros.errors import InputError
 
 MAX_QUESTION = 2000
 MAX_CHOICES = 26
+MAX_CHOICE_TEXT = 4000
 MAX_COUNT = 100
 ORDERS = ("newest", "oldest", "best")
 SCOPES = ("now", "past")
@@ -64,8 +65,10 @@ class Request:
             raise InputError(f"the question has {length} characters; the limit is {MAX_QUESTION}")
         if len(self.choices) == 1 or len(self.choices) > MAX_CHOICES:
             raise InputError(f"give no choices, or 2 to {MAX_CHOICES}, not {len(self.choices)}")
-        if (length := sum(map(len, self.choices))) > MAX_QUESTION:
-            raise InputError(f"the choices have {length} characters; the limit is {MAX_QUESTION}")
+        if (length := sum(map(len, self.choices))) > MAX_CHOICE_TEXT:
+            raise InputError(
+                f"the choices have {length} characters; the limit is {MAX_CHOICE_TEXT}"
+            )
         if not all(choice.strip() for choice in self.choices):
             raise InputError("a choice is empty")
         if self.scope not in ("", *SCOPES):

@@ -14,8 +14,9 @@ from latentstream_ros.config import Config
 from latentstream_ros.query.policies import POLICIES
 from latentstream_ros.query.startup import load_models
 from latentstream_ros.replay.batches import plan
-from latentstream_ros.replay.evaluation import Run, evaluate
+from latentstream_ros.replay.evaluation import evaluate
 from latentstream_ros.replay.questions import read_questions
+from latentstream_ros.replay.runs import Run
 from latentstream_ros.replay.scoring import macro_accuracy
 
 VARIANTS: dict[str, dict[str, object]] = {

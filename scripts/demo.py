@@ -19,6 +19,7 @@ from PIL import Image, ImageOps
 from latentstream_ros.messages import Status
 from latentstream_ros.nodes.client import Client
 
+NODES = Path(get_package_prefix("latentstream_ros"), "lib", "latentstream_ros")
 SIZE = (640, 360)
 PHOTOS = ("coffee.png", "chelsea.png", "astronaut.png", "motorcycle_left.png")
 QUESTIONS = (
@@ -72,14 +73,24 @@ def show(answer: Answer) -> None:
     )
 
 
-def main() -> int:
-    # The demo keeps to this machine, and away from any robot on it.
+def keep_to_this_machine() -> None:
+    """And away from any robot on it."""
     os.environ["ROS_DOMAIN_ID"] = str(1 + os.getpid() % 100)
     humble = os.environ.get("ROS_DISTRO") == "humble"
     os.environ.update(
         {"ROS_LOCALHOST_ONLY": "1"} if humble else {"ROS_AUTOMATIC_DISCOVERY_RANGE": "LOCALHOST"}
     )
-    nodes = Path(get_package_prefix("latentstream_ros"), "lib", "latentstream_ros")
+
+
+def wait_for_models(client: Client, server: subprocess.Popen[bytes]) -> None:
+    while client.ask("Are you ready?").status in (Answer.NOT_READY, Answer.TIMED_OUT):
+        if server.poll() is not None:
+            sys.exit("error: the server has exited")
+        time.sleep(0.5)
+
+
+def main() -> int:
+    keep_to_this_machine()
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         os.environ["ROS_HOME"] = str(folder)
@@ -89,16 +100,13 @@ def main() -> int:
         subprocess.run(
             ["latentstream", "convert", folder / "tour.avi", "--out", folder / "tour"], check=True
         )
-        server = stack.enter_context(running(nodes / "server"))
+        server = stack.enter_context(running(NODES / "server"))
         rclpy.init()
         stack.callback(rclpy.try_shutdown)
         client = stack.enter_context(Client())
         print("Waiting for the models. The first run downloads 3.5 GB.", flush=True)
-        while client.ask("Are you ready?").status == Answer.NOT_READY:
-            if server.poll() is not None:
-                return 1
-            time.sleep(0.5)
-        stack.enter_context(running(nodes / "camera_node"))
+        wait_for_models(client, server)
+        stack.enter_context(running(NODES / "camera_node"))
         print("Playing the bag: a street, a coffee, a cat, an astronaut, a motorcycle.", flush=True)
         subprocess.run(["latentstream", "play", folder / "tour"], check=True)
         # The camera goes on looking at the last scene while the questions are asked.

@@ -48,7 +48,8 @@ class Recorded:
     def __init__(self, batch: Batch, config: Config) -> None:
         self.config = config
         self.ingested = Ingested()
-        self._recording, self._questions = batch
+        assert batch.recording
+        self._recording, self._questions = batch.recording, batch.questions
 
     def moments(self, models: Models, ingest: Ingest) -> Iterator[Moment]:
         player = Player(self._recording, self.config, models, ingest)

@@ -49,7 +49,14 @@ def _workload(arguments: Namespace) -> Workload:
         raise InputError(
             "a recording needs --questions and real weights, and --questions a recording"
         )
-    return Recorded(plan(arguments.recording, read_questions(arguments.questions))[0], config)
+    return Recorded(
+        next(
+            batch
+            for batch in plan(arguments.recording, read_questions(arguments.questions))
+            if batch.recording
+        ),
+        config,
+    )
 
 
 def _table(figures: Figures) -> Table:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from latentstream_ros.config import POLICY_NAMES, SETTINGS
 
+_FORMATS = ("ovo", "streamingbench", "videomme", "mlvu", "longvideobench", "egoschema")
 _ANSWERING = ("camera", "models", "memory", "query", "evolution")
 _NODES_ONLY = (
     "image_topic",
@@ -27,6 +28,7 @@ def parse(argv: Sequence[str]) -> Namespace:
         ("watch", "watch:run", "Replay standing yes-or-no questions over a recording.", _watch),
         ("remember", "remember:run", "Build a saved memory from a recording.", _remember),
         ("eval", "evaluate:run", "Score policies on a file of questions.", _evaluate),
+        ("merge", "evaluate:merge", "Join the shards of an evaluation.", _merge),
         ("frames", "footage:frames", "Write the frames that the memory would get.", _frames),
         ("convert", "footage:convert", "Write a video's frames as a ROS 2 bag.", _convert),
         ("play", "footage:play", "Publish a recording over ROS 2.", _play),
@@ -79,6 +81,12 @@ def _evaluate(parser: ArgumentParser) -> None:
     _recording(parser)
     parser.add_argument("--questions", type=Path, required=True, metavar="FILE")
     parser.add_argument("--out", type=Path, required=True, metavar="DIR")
+    parser.add_argument(
+        "--format", choices=_FORMATS, help="a benchmark's; RECORDING is its videos' folder"
+    )
+    parser.add_argument(
+        "--shard", default="1/1", metavar="I/N", help="every Nth recording, from the Ith"
+    )
     names = ", ".join(POLICY_NAMES)
     parser.add_argument(
         "--policy",
@@ -90,6 +98,11 @@ def _evaluate(parser: ArgumentParser) -> None:
         help=names,
     )
     _settings(parser, _ANSWERING, skip="policy")
+
+
+def _merge(parser: ArgumentParser) -> None:
+    parser.add_argument("parts", type=Path, nargs="+", metavar="DIR")
+    parser.add_argument("--out", type=Path, required=True, metavar="DIR")
 
 
 def _convert(parser: ArgumentParser) -> None:

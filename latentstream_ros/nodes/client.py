@@ -48,7 +48,6 @@ class Client:
         self._calls = ThreadPoolExecutor(16)
         self._executor = SingleThreadedExecutor()
         self._executor.add_node(self._node)
-        self._closed = False
         self._thread = threading.Thread(target=self._spin, daemon=True)
         self._thread.start()
 
@@ -113,8 +112,7 @@ class Client:
 
     def close(self) -> None:
         self._calls.shutdown(cancel_futures=True)
-        self._closed = True
-        self._executor.wake()
+        self._executor.shutdown()
         self._thread.join()
         self._callbacks.shutdown(wait=False)
         self._query.destroy()
@@ -171,8 +169,7 @@ class Client:
 
     def _spin(self) -> None:
         with contextlib.suppress(ExternalShutdownException):
-            while not self._closed and rclpy.ok():
-                self._executor.spin_once()
+            self._executor.spin()
 
 
 class Pending:

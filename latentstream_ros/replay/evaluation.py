@@ -1,15 +1,15 @@
 """The one evaluation loop: several configurations over the same questions."""
 
-import json
+import base64
 import math
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
-from pathlib import Path
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 from latentstream_ros.config import Config
-from latentstream_ros.messages import Answer
+from latentstream_ros.errors import InputError
+from latentstream_ros.memory.memory import Ingest
+from latentstream_ros.messages import Answer, Status
 from latentstream_ros.query.answering import answer
 from latentstream_ros.query.inquiry import Hooks, Models
 from latentstream_ros.query.policies import POLICIES, Policy
@@ -17,84 +17,95 @@ from latentstream_ros.replay.batches import Batch
 from latentstream_ros.replay.describe import describe, seconds_from
 from latentstream_ros.replay.player import Player
 from latentstream_ros.replay.questions import Question
-from latentstream_ros.replay.scoring import is_right, summarise
+from latentstream_ros.replay.runs import Run
+from latentstream_ros.replay.scoring import is_right
 
-
-@dataclass
-class Run:
-    """One configuration's results, by question id."""
-
-    results: dict[str, dict[str, Any]] = field(default_factory=dict)
-    exhibits: dict[str, "Exhibit"] = field(default_factory=dict)
-    frames: int = 0
-    ingest_time: float = 0.0
-    notes: list[str] = field(default_factory=list)
-    partial: bool = False
-
-    def summary(self) -> dict[str, Any]:
-        return {
-            **summarise(list(self.results.values())),
-            "ingest_ms_per_frame": round(1000 * self.ingest_time / max(self.frames, 1), 2),
-            "partial": self.partial,
-            "notes": self.notes,
-        }
-
-    def write(self, folder: Path) -> None:
-        folder.mkdir(parents=True, exist_ok=True)
-        lines = (json.dumps(result, ensure_ascii=False) + "\n" for result in self.results.values())
-        (folder / "results.jsonl").write_text("".join(lines), "utf-8")
-        (folder / "summary.json").write_text(json.dumps(self.summary(), indent=2) + "\n", "utf-8")
-
-
-@dataclass(frozen=True)
-class Exhibit:
-    """What the report shows of an answer."""
-
-    pictures: list[bytes]
-    curve: list[tuple[float, float]]
-    """(seconds, cosine)"""
+_CURVE_POINTS = 200
 
 
 def evaluate(
     batches: Sequence[Batch],
     configs: Mapping[str, Config],
     models: Models,
+    runs: Mapping[str, Run] | None = None,
+    *,
     on_frame: Callable[[], object] = lambda: None,
     on_answer: Callable[[], object] = lambda: None,
-    *,
     policy: Policy | None = None,
     reuse_tokens: bool = False,
-) -> dict[str, Run]:
-    """Configurations share an ingest only where theirs would be the same.
+) -> Mapping[str, Run]:
+    """Adds to `runs` the answers that they lack. A recording is ingested once for each ingest.
 
-    `policy` takes the place of each one's own. With `reuse_tokens` a frame that one question
-    encoded serves the next, which changes no answer but makes the timings meaningless.
+    `policy` takes the place of each configuration's own. With `reuse_tokens` a frame that one
+    question encoded serves the next, which changes no answer but makes the timings meaningless.
     """
+    runs = runs or {name: Run() for name in configs}
     sharing = defaultdict(list)
     for name, config in configs.items():
         sharing[
             (policy or POLICIES[config.query.policy]).ingest, config.camera, config.memory
         ].append(name)
-    runs = {name: Run() for name in configs}
-    for recording, questions in batches:
+    hooks = Hooks(keep_tokens=reuse_tokens)
+    for batch in batches:
+        start = batch.recording.start if batch.recording else 0
         for (ingest, _, _), names in sharing.items():
-            player = Player(recording, configs[names[0]], models, ingest, lambda _: on_frame())
-            for question in questions:
-                player.advance(question.time)
-                for name in names:
-                    hooks = Hooks(keep_tokens=reuse_tokens)
-                    given = answer(
-                        question.request, player.memory, models, configs[name], hooks, policy=policy
+            left = [
+                q for q in batch.questions if any(q.id not in runs[name].results for name in names)
+            ]
+            for question, player, facts in _moments(
+                batch, left, configs[names[0]], models, ingest, on_frame
+            ):
+                for name in (name for name in names if question.id not in runs[name].results):
+                    given = Answer(
+                        question.request.question, Status.NO_FRAMES, facts.get("fault", "")
                     )
-                    runs[name].results[question.id] = _result(question, given, recording.start)
-                    runs[name].exhibits[question.id] = _exhibit(given, recording.start)
+                    if player:
+                        given = answer(
+                            question.request,
+                            player.memory,
+                            models,
+                            configs[name],
+                            hooks,
+                            policy=policy,
+                        )
+                    runs[name].add(
+                        _result(question, given, start) | facts, _exhibit(question, given, start)
+                    )
                     on_answer()
-            for run in map(runs.__getitem__, names):
-                run.frames += player.frames
-                run.ingest_time += player.ingest_time
-                run.notes += recording.notes
-                run.partial |= recording.partial
     return runs
+
+
+def _moments(
+    batch: Batch,
+    questions: Sequence[Question],
+    config: Config,
+    models: Models,
+    ingest: Ingest,
+    on_frame: Callable[[], object],
+) -> Iterator[tuple[Question, Player | None, dict[str, Any]]]:
+    """The memory at each question's time, if it can be read, and what it took to get there."""
+    player, fault, recording = None, batch.fault, batch.recording
+    for question in questions:
+        try:
+            if recording and not fault:
+                player = player or Player(recording, config, models, ingest, lambda _: on_frame())
+                frames, seconds = player.frames, player.ingest_time
+                player.advance(question.time)
+                facts = {
+                    "frames": player.frames - frames,
+                    "ingest_ms": 1000 * (player.ingest_time - seconds),
+                }
+                yield (
+                    question,
+                    player,
+                    facts | {"partial": recording.partial, "notes": list(recording.notes)},
+                )
+                continue
+        except InputError as error:
+            if not question.recording:
+                raise
+            fault = str(error)
+        yield question, None, {"missing": question.recording, "fault": fault}
 
 
 def _result(question: Question, given: Answer, start: int) -> dict[str, Any]:
@@ -105,17 +116,24 @@ def _result(question: Question, given: Answer, start: int) -> dict[str, Any]:
         **describe(given, start),
         "time": question.time,
         "category": question.category,
+        "tags": dict(question.tags),
         "answer": question.answer,
         "correct": is_right(question, given, times),
         "evidence_hit": hit if question.evidence else None,
     }
 
 
-def _exhibit(given: Answer, start: int, points: int = 200) -> Exhibit:
+def _exhibit(question: Question, given: Answer, start: int) -> dict[str, Any]:
     times, cosines = given.relevance
-    stride = max(1, math.ceil(len(times) / points))
-    curve = [
-        (seconds_from(start, int(times[at])), float(max(cosines[at : at + stride])))
-        for at in range(0, len(times), stride)
-    ]
-    return Exhibit([item.jpeg for item in given.evidence], curve)
+    stride = max(1, math.ceil(len(times) / _CURVE_POINTS))
+    return {
+        "id": question.id,
+        "choices": question.request.choices,
+        "spans": question.evidence,
+        "sighting": question.sighting,
+        "pictures": [base64.b64encode(item.jpeg).decode() for item in given.evidence[:8]],
+        "curve": [
+            (seconds_from(start, int(times[at])), round(float(max(cosines[at : at + stride])), 4))
+            for at in range(0, len(times), stride)
+        ],
+    }

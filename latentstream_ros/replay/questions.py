@@ -8,7 +8,7 @@ import re
 import string
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -39,6 +39,9 @@ class Question:
     accept: tuple[str, ...] = ()
     reject: tuple[str, ...] = ()
     sighting: Span | None = None
+    by_digits: bool = False
+    """Whether it is right only if the reply's digits, run together, are `answer`."""
+    tags: Mapping[str, str] = field(default_factory=dict)
 
 
 def read_questions(path: Path) -> list[Question]:

@@ -26,6 +26,8 @@ def is_right(question: Question, answer: Answer, times: Sequence[float]) -> bool
         return None
     if question.request.choices:
         return answer.status == Status.OK and answer.text == question.answer
+    if question.by_digits:
+        return "".join(re.findall(r"\d", answer.text)) == question.answer
     expected, words = _words(question.answer), _words(answer.text)
     if expected == " not seen ":
         return answer.status == Status.NOT_SEEN
@@ -64,7 +66,11 @@ def summarise(results: Sequence[Result]) -> dict[str, Any]:
     accuracy, interval = macro_accuracy(marks) if marks else (None, None)
     hits = [result["evidence_hit"] for result in results if result["evidence_hit"] is not None]
     gains = [result["reward_gain"] for result in results if result["evolved"]]
-    p50, p95 = np.percentile([result["ttft_ms"] for result in results], (50, 95)).round(1).tolist()
+    times = [result["ttft_ms"] for result in results if "missing" not in result]
+    p50, p95 = np.percentile(times, (50, 95)).round(1).tolist() if times else (None, None)
+    frames, ingest_ms = (
+        sum(result.get(key, 0) for result in results) for key in ("frames", "ingest_ms")
+    )
     return {
         "questions": len(results),
         "macro_accuracy": accuracy,
@@ -74,4 +80,10 @@ def summarise(results: Sequence[Result]) -> dict[str, Any]:
         "evolved": len(gains),
         "reward_raised": sum(gain > 0 for gain in gains),
         "ttft_ms": {"p50": p50, "p95": p95},
+        "ingest_ms_per_frame": round(ingest_ms / max(frames, 1), 2),
+        "missing": sorted({result["missing"] for result in results if "missing" in result}),
+        "partial": any(result.get("partial", True) for result in results),
+        "notes": list(
+            dict.fromkeys(note for result in results for note in result.get("notes", ()))
+        ),
     }

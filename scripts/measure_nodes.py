@@ -1,0 +1,117 @@
+"""Measures the running nodes: python scripts/measure_nodes.py (costs | soak RECORDING [MINUTES])
+
+`costs` gives what ROS adds to a question, the time of `find`, and the CPU that the idle server
+and the camera node use. `soak` loops a recording through the nodes and follows their memory.
+"""
+
+import array
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+import rclpy
+from demo import NODES, footage, keep_to_this_machine, running, wait_for_models
+from sensor_msgs.msg import Image
+
+from latentstream_ros.msg import Answer
+from latentstream_ros.nodes.client import Client
+
+Process = subprocess.Popen[bytes]
+QUESTIONS = ("What do you see?", "Have you seen a dog?", "When did you last see a person?")
+
+
+@contextmanager
+def nodes() -> Iterator[tuple[Client, Process, Process]]:
+    keep_to_this_machine()
+    with ExitStack() as stack:
+        os.environ["ROS_HOME"] = stack.enter_context(tempfile.TemporaryDirectory())
+        server = stack.enter_context(running(NODES / "server"))
+        camera = stack.enter_context(running(NODES / "camera_node"))
+        rclpy.init()
+        stack.callback(rclpy.try_shutdown)
+        client = stack.enter_context(Client())
+        wait_for_models(client, server)
+        yield client, server, camera
+
+
+def stat(process: Process, field: int) -> int:
+    return int(Path(f"/proc/{process.pid}/stat").read_text().rpartition(")")[2].split()[field - 3])
+
+
+def percent_of_a_core(process: Process, during: Callable[[], object]) -> float:
+    ticks, began = stat(process, 14) + stat(process, 15), time.monotonic()
+    during()
+    used = (stat(process, 14) + stat(process, 15) - ticks) / os.sysconf("SC_CLK_TCK")
+    return 100 * used / (time.monotonic() - began)
+
+
+def milliseconds(call: Callable[[], float], count: int) -> str:
+    """`call` returns the seconds that are not to be counted."""
+    times = []
+    for _ in range(count):
+        began = time.perf_counter()
+        times.append(-1000 * (call() - (time.perf_counter() - began)))
+    return f"median {statistics.median(times):.1f} ms, most {max(times):.1f} ms"
+
+
+def costs() -> None:
+    with nodes() as (client, server, camera):
+        print(f"idle server: {percent_of_a_core(server, lambda: time.sleep(15)):.1f}% of a core")
+        publisher = rclpy.create_node("camera").create_publisher(Image, "image", 5)
+        messages = [
+            Image(width=1280, height=720, encoding="rgb8", step=3840, data=array.array("B", data))
+            for data in (picture.resize((1280, 720)).tobytes() for picture in footage()[10:])
+        ]
+
+        def film(seconds: int) -> None:
+            began = time.monotonic()
+            for frame in range(30 * seconds):
+                publisher.publish(messages[frame // 30 % len(messages)])
+                time.sleep(max(0, began + frame / 30 - time.monotonic()))
+
+        film(3)
+        print(
+            f"camera node, 720p at 30 Hz: {percent_of_a_core(camera, lambda: film(15)):.1f}% of a core"
+        )
+        time.sleep(3)
+        print(
+            "ROS adds to ask:",
+            milliseconds(lambda: client.ask("Have you seen a cat?").total_time, 15),
+        )
+        print("find:", milliseconds(lambda: 0 * len(client.find("a cat")), 15))
+        long = client.ask_async("What happened?")
+        print("find, during a question:", milliseconds(lambda: 0 * len(client.find("a cat")), 15))
+        print(f"that question was {'over' if long.done() else 'still running'} by then")
+
+
+def soak(recording: str, minutes: int) -> None:
+    with nodes() as (client, *processes), running("latentstream", "play", recording, "--loop"):
+        print("minute, server MB, camera node MB, status")
+        began = time.monotonic()
+        for minute in range(1, minutes + 1):
+            time.sleep(max(0, began + 60 * minute - time.monotonic()))
+            answer = client.ask(QUESTIONS[minute % len(QUESTIONS)])
+            sizes = (round(stat(each, 24) * os.sysconf("SC_PAGESIZE") / 1e6) for each in processes)
+            print(
+                minute,
+                *sizes,
+                "OK" if answer.status == Answer.OK else answer.message,
+                sep=", ",
+                flush=True,
+            )
+
+
+if __name__ == "__main__":
+    match sys.argv[1:]:
+        case ["costs"]:
+            costs()
+        case ["soak", path, *length]:
+            soak(path, int(length[0]) if length else 60)
+        case _:
+            sys.exit(__doc__)

@@ -25,6 +25,17 @@ install(DIRECTORY config launch DESTINATION share/${PROJECT_NAME})
 install(PROGRAMS scripts/bin/camera_node scripts/bin/server DESTINATION lib/${PROJECT_NAME})
 install(PROGRAMS scripts/bin/latentstream DESTINATION bin)
 
+if(BUILD_TESTING)
+  find_package(ament_cmake_test REQUIRED)
+  set(results ${AMENT_TEST_RESULTS_DIR}/${PROJECT_NAME}/pytest.xunit.xml)
+  # Through the installed set-up script, since the tests start the installed nodes.
+  ament_add_test(pytest
+    COMMAND sh -c ". '${CMAKE_INSTALL_PREFIX}/share/${PROJECT_NAME}/package.sh' && python3 -m pytest --junit-xml='${results}'"
+    WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
+    RESULT_FILE ${results}
+    TIMEOUT 3600)
+endif()
+
 ament_export_dependencies(rosidl_default_runtime)
 ament_package()
 

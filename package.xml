@@ -28,6 +28,9 @@
   <exec_depend>std_msgs</exec_depend>
   <exec_depend>visualization_msgs</exec_depend>
 
+  <test_depend>ament_cmake_test</test_depend>
+  <test_depend>python3-pytest</test_depend>
+
   <member_of_group>rosidl_interface_packages</member_of_group>
 
   <export>

@@ -13,6 +13,8 @@ from latentstream_ros.errors import InputError
 
 T = TypeVar("T")
 
+_KEYWORD = re.compile(r"auto|ram|cpu|cuda(:\d+)?", re.IGNORECASE)
+
 POLICY_NAMES = ("default", "wrws", "latentstream", "recent", "uniform", "semantic", "blind")
 
 
@@ -204,6 +206,7 @@ class Setting:
         """The typed value of `given`, which may be text as typed on a command line."""
         try:
             value = _convert(given, type(self.default))
+            value = value.lower() if self.among and isinstance(value, str) else value
             low, high = self.within or (None, None)
             if (self.among and value not in self.among) or (high and not low <= value <= high):
                 raise ValueError
@@ -226,7 +229,8 @@ def _convert(given: Any, kind: type) -> Any:
             )
         return tuple(filter(None, (str.strip(item, " '\"") for item in given)))
     if kind is str:
-        return str.strip(given)
+        text = str.strip(given)
+        return text.lower() if _KEYWORD.fullmatch(text) else text
     number = float(given)
     if isinstance(given, bool) or not math.isfinite(number) or kind(number) != number:
         raise ValueError

@@ -17,9 +17,9 @@ from pathlib import Path
 
 import rclpy
 from demo import NODES, footage, keep_to_this_machine, running, wait_for_models
+from latentstream_ros.msg import Answer
 from sensor_msgs.msg import Image
 
-from latentstream_ros.msg import Answer
 from latentstream_ros.nodes.client import Client
 
 Process = subprocess.Popen[bytes]
@@ -76,9 +76,8 @@ def costs() -> None:
                 time.sleep(max(0, began + frame / 30 - time.monotonic()))
 
         film(3)
-        print(
-            f"camera node, 720p at 30 Hz: {percent_of_a_core(camera, lambda: film(15)):.1f}% of a core"
-        )
+        share = percent_of_a_core(camera, lambda: film(15))
+        print(f"camera node, 720p at 30 Hz: {share:.1f}% of a core")
         time.sleep(3)
         print(
             "ROS adds to ask:",

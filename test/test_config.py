@@ -10,8 +10,22 @@ ROOT = Path(__file__).parent.parent
 
 
 def test_text_and_typed_values_give_the_same_config():
-    typed = {"sample_rate": 2, "evolve": False, "frames": 3.0, "image_topic": ["a", "b"]}
-    text = {"sample_rate": "2.0", "evolve": "False", "frames": "3", "image_topic": "[a, 'b']"}
+    typed = {
+        "sample_rate": 2,
+        "evolve": False,
+        "device": "CPU",
+        "policy": "Recent",
+        "frames": 3.0,
+        "image_topic": ["a", "b"],
+    }
+    text = {
+        "sample_rate": "2.0",
+        "evolve": "False",
+        "device": "cpu",
+        "policy": "recent",
+        "frames": "3",
+        "image_topic": "[a, 'b']",
+    }
     config = Config().updated(typed)
     assert config == Config().updated(text)
     assert (config.camera.image_topic, config.query.frames) == (("a", "b"), 3)

@@ -176,6 +176,4 @@ def random_encoder(config: ModelConfig) -> Siglip:
             f"--random-weights needs a SigLIP encoder that open_clip knows, not {name}"
         )
     model = open_clip.create_model(name).to(hardware.device, hardware.dtype)
-    return Siglip(
-        name, model, open_clip.SimpleTokenizer(context_length=model.context_length), hardware
-    )
+    return Siglip(name, model, tokenizer("<pad>").backend_tokenizer, 0, hardware)

@@ -1,5 +1,6 @@
 """Parses the command line, and turns a user's mistake into one line."""
 
+import io
 import logging
 import sqlite3
 import sys
@@ -12,6 +13,8 @@ from latentstream_ros.errors import InputError
 
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = parse(sys.argv[1:] if argv is None else argv)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     logging.basicConfig(format="%(message)s", level=logging.ERROR)
     logging.getLogger("latentstream_ros").setLevel(logging.INFO)
     module, function = arguments.runs.split(":")

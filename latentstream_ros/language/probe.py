@@ -39,7 +39,6 @@ HEADS = {
         *("within", "ago", "older", "opening", "now"),
     ),
 }
-MAX_TOKENS = 64
 
 _WIDTH = 128
 _EPOCHS = 8

@@ -7,7 +7,7 @@ import torch
 
 from latentstream_ros.language.corpus import normalise
 from latentstream_ros.language.durations import find_duration
-from latentstream_ros.language.probe import HEADS, MAX_TOKENS, load_probe
+from latentstream_ros.language.probe import HEADS, load_probe
 from latentstream_ros.language.subjects import Subjects
 from latentstream_ros.models.siglip import Siglip
 
@@ -76,9 +76,7 @@ class Reader:
     def _label(self, text: str) -> tuple[dict[str, dict[str, float]], Subjects]:
         """The probability of every label, and the subjects."""
         text = normalise(text) or "?"
-        # A long message has its question at the end.
         ids, offsets = self._encoder.tokenize(text)
-        ids, offsets = ids[-MAX_TOKENS:], offsets[-MAX_TOKENS:]
         logits, subject = self._probe(self._encoder.word_states(torch.tensor([ids])))
         heads = {
             head: dict(zip(labels, logits[head][0].softmax(0).tolist(), strict=True))

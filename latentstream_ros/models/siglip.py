@@ -8,8 +8,10 @@ from typing import Any
 import open_clip
 import torch
 from numpy.typing import NDArray
+from open_clip.tokenizer import get_clean_fn
 from open_clip.transform import PreprocessCfg, image_transform_v2
 from PIL.Image import Image
+from tokenizers import Tokenizer
 from torch import Tensor
 from torch.nn.functional import layer_norm, normalize
 
@@ -26,7 +28,9 @@ _AS_STORED = ("text.token_embedding.weight", "logit_scale", "logit_bias")
 class Siglip:
     """Embeds pictures and text as unit float32 vectors on the CPU."""
 
-    def __init__(self, name: str, model: Any, tokenizer: Any, hardware: Hardware) -> None:
+    def __init__(
+        self, name: str, model: Any, tokenizer: Tokenizer, pad_id: int, hardware: Hardware
+    ) -> None:
         """Takes an open_clip model that is on `hardware` already."""
         self.name = name
         self._hardware = hardware
@@ -36,7 +40,9 @@ class Siglip:
         pack(model.visual)
         pack(model.text.transformer)
         self._preprocess = image_transform_v2(PreprocessCfg(**model.visual.preprocess_cfg), False)
-        self._tokenizer = tokenizer
+        self._tokenizer, self._pad_id = tokenizer, pad_id
+        tokenizer.no_padding()
+        tokenizer.enable_truncation(model.context_length, direction="left")
         anything = [f"a photo of a {name}" for name in open_clip.IMAGENET_CLASSNAMES[::25]]
         self._generic = self.embed_texts(anything).mean(0)
 
@@ -57,11 +63,10 @@ class Siglip:
             "size": model.visual.image_size,
         }
         model.load_state_dict(read_tensors(folder, hardware.dtype, _AS_STORED), assign=True)
+        # Only its core is kept: the wrapper holds another 200 MB.
+        words = open_clip.get_tokenizer(f"local-dir:{folder}").tokenizer
         return cls(
-            name,
-            model.to(hardware.device),
-            open_clip.get_tokenizer(f"local-dir:{folder}"),
-            hardware,
+            name, model.to(hardware.device), words.backend_tokenizer, words.pad_token_id, hardware
         )
 
     def embed_picture(self, picture: Image) -> Tensor:
@@ -69,7 +74,9 @@ class Siglip:
         return normalize(self._model.encode_image(pixels).float()).cpu()[0]
 
     def embed_texts(self, texts: Sequence[str]) -> Tensor:
-        ids = self._tokenizer(list(texts)).to(self._hardware.device)
+        rows = (self._tokenizer.encode(get_clean_fn("canonicalize")(text)).ids for text in texts)
+        padded = [row + [self._pad_id] * (self._model.context_length - len(row)) for row in rows]
+        ids = torch.tensor(padded, device=self._hardware.device)
         return normalize(self._model.encode_text(ids).float()).cpu()
 
     def query_for(self, things: Sequence[str]) -> Tensor:
@@ -81,11 +88,9 @@ class Siglip:
         return self.embed_texts([f"a photo of {thing}" for thing in things]) - 0.7 * self._generic
 
     def tokenize(self, text: str) -> tuple[list[int], list[tuple[int, int]]]:
-        """The text's token ids, and the characters that each stands for."""
-        tokens = self._tokenizer.tokenizer(
-            text, add_special_tokens=False, return_offsets_mapping=True
-        )
-        return tokens["input_ids"], tokens["offset_mapping"]
+        """The text's token ids, and their characters. A long text keeps its end, the question."""
+        tokens = self._tokenizer.encode(text, add_special_tokens=False)
+        return tokens.ids, tokens.offsets
 
     def word_states(self, ids: Tensor) -> Tensor:
         """What the text tower's lower half makes of each token: (texts, tokens, features)."""

@@ -4,6 +4,7 @@ import logging
 import os
 import signal
 import sys
+import threading
 import time
 from collections import deque
 from collections.abc import Callable, Collection, Sequence
@@ -21,6 +22,9 @@ from latentstream_ros.config import SETTINGS, Config
 from latentstream_ros.errors import InputError
 
 NO_CLOCK = "use_sim_time is set, but nothing publishes /clock"
+_REPLY_GAP = 0.03
+_REPLY_BURST = 4
+_LINGER = 0.4
 _ROS_OWN = ("use_sim_time", "start_type_description_service", "qos_overrides")
 
 
@@ -35,6 +39,9 @@ class ManagedNode(LifecycleNode):
         self.active = False
         self.failure = ""
         """Once set, the process ends with this message."""
+        self.last_reply = 0.0
+        """When the last reply that is due goes out, on `time.monotonic`."""
+        self._pacing = threading.Lock()
         self._configured = False
         self._calls: deque[Callable[[], object]] = deque()
         self._wake = self.create_guard_condition(self._run_calls)
@@ -69,13 +76,23 @@ class ManagedNode(LifecycleNode):
         self._wake.trigger()
 
     def resolve(self, future: Any, result: object) -> None:
-        """Completes a future that a callback awaits, from any thread."""
+        """Completes a future that a service's callback awaits, from any thread.
+
+        Fast DDS hands each reply to every client of the service, and a client keeps only the last
+        ten. A burst of replies would push out some caller's own, so a burst is spread out.
+        """
+        with self._pacing:
+            now = time.monotonic()
+            self.last_reply = max(self.last_reply + _REPLY_GAP, now - _REPLY_BURST * _REPLY_GAP)
+            delay = self.last_reply - now
 
         def complete() -> None:
-            future.set_result(result)
-            self.executor.wake()
+            self.call_soon(lambda: future.set_result(result))
 
-        self.call_soon(complete)
+        if delay > 0:
+            threading.Timer(delay, complete).start()
+        else:
+            complete()
 
     def fail(self, message: str) -> None:
         self.call_soon(lambda: setattr(self, "failure", message))
@@ -129,6 +146,7 @@ class ManagedNode(LifecycleNode):
     def _run_calls(self) -> None:
         while self._calls:
             self._calls.popleft()()
+        self.executor.wake()
 
 
 class _RosLog(logging.Handler):
@@ -189,8 +207,10 @@ def run(build: Callable[[], tuple[Sequence[ManagedNode], Callable[[], bool]]]) -
     while not signals and not any(node.failure for node in nodes):
         executor.spin_once(timeout_sec=0.25)
     stopped = stop()
-    flushed = time.monotonic() + 0.2
-    while time.monotonic() < flushed:
+    ended = time.monotonic()
+    while time.monotonic() < min(
+        max(ended, *(node.last_reply for node in nodes)) + _LINGER, ended + 3
+    ):
         executor.spin_once(timeout_sec=0.02)
     failures = [node.failure for node in nodes if node.failure]
     for failure in failures:

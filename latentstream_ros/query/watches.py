@@ -48,7 +48,7 @@ class Event:
 @dataclass
 class _Standing:
     watch: Watch
-    gate: Gate = field(default_factory=Gate)
+    gate: Gate
     latest: Event | None = None
     held: list[Event] = field(default_factory=list)
     quiet_until: int = -(2**63)
@@ -59,7 +59,14 @@ class _Standing:
 class Watches:
     """`look` needs the VLM. `tick` does not, so blindness is reported however busy that is."""
 
-    def __init__(self, memory: Memory, config: Config, on_event: Callable[[Event], None]) -> None:
+    def __init__(
+        self,
+        memory: Memory,
+        config: Config,
+        on_event: Callable[[Event], None],
+        new_gate: Callable[[], Gate] = Gate,
+    ) -> None:
+        self._new_gate = new_gate
         self.calls = 0
         self._memory, self._on_event = memory, on_event
         self._config = config.updated({"evolve": False})
@@ -154,7 +161,9 @@ class Watches:
             raise InputError(f"cooldown must be from 0 to {MAX_COOLDOWN} s, not {watch.cooldown:g}")
         if watch.name not in self._standing and len(self._standing) >= MAX_WATCHES:
             raise InputError(f"there are {MAX_WATCHES} watches already")
-        self._standing[watch.name] = _Standing(watch, confirmed=self._memory.timeline.now())
+        self._standing[watch.name] = _Standing(
+            watch, self._new_gate(), confirmed=self._memory.timeline.now()
+        )
 
     def _save(self) -> None:
         self._memory.store.set_note("watches", [astuple(watch) for watch in self._saved.values()])

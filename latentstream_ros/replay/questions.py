@@ -22,7 +22,9 @@ _FIELDS = (
     *("category", "evidence", "accept", "reject", "sighting", "camera"),
 )
 _CHOICE_COLUMN = re.compile(r"(choice|option)(?!s$)[ _-]?\w{1,2}|[a-z]")
-_TIME = re.compile(r"(?:(?:(\d+):)?(\d+):)?(\d+(?:\.\d+|,\d{1,2})?|\.\d+) ?(?:s|sec|seconds)?")
+_TIME = re.compile(
+    r"(?:(?:(\d+):)?(\d+):)?(\d+(?:\.\d+|,\d{1,2})?(?:e[+-]?0?\d)?|\.\d+) ?(?:s|sec|seconds)?"
+)
 
 
 @dataclass(frozen=True)
@@ -73,7 +75,7 @@ def parse_time(given: object) -> float:
     """Seconds, from `75`, `75.5`, `1:15` or `0:01:15`."""
     if isinstance(given, int | float) and not isinstance(given, bool) and 0 <= given < 1e10:
         return float(given)
-    match = _TIME.fullmatch(str(given).strip().lower())
+    match = _TIME.fullmatch(unicodedata.normalize("NFKC", str(given)).strip().lower())
     if not match:
         raise InputError(f"the time {given!r} is neither seconds (75) nor minutes:seconds (1:15)")
     hours, minutes, seconds = (float((part or "0").replace(",", ".")) for part in match.groups())
@@ -108,6 +110,11 @@ def _csv_rows(text: str) -> Iterator[tuple[int, Any]]:
             cells = [cell.strip() for cell in row]
             if any(cells[len(names) :]):
                 raise csv.Error("the row has more cells than the header; quote text with commas")
+            time = dict(zip(names, cells, strict=False)).get("time", "")
+            if delimiter == ";" and re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", time):
+                raise csv.Error(
+                    f"in {time!r}, is the point for decimals or thousands? Use a comma or neither"
+                )
             if any(cells) and [cell.lower() for cell in cells] != names:
                 yield above + rows.line_num, dict(zip(names, cells, strict=False))
     except csv.Error as error:

@@ -79,7 +79,7 @@ def test_fifty_callers_cancel_and_ctrl_c_in_mid_answer(robot, light):
     calls = [caller.call_async(Ask.Request(question="Go on")) for caller in callers]
     until(lambda: frames(robot) > held + 2 and int(robot.health("model")["queue length"]) > 5)
     assert server.end() == 0 and "Traceback" not in server.log
-    until(lambda: all(call.done() for call in calls))
+    until(lambda: all(call.done() for call in calls), 10)
     statuses = [call.result().answer.status for call in calls]
     assert (
         {Answer.BUSY, Answer.NOT_READY}

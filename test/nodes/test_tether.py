@@ -74,7 +74,7 @@ def test_a_cut_link_and_restarts_lose_nothing(hosts, light, tmp_path):
         return len(numbers) >= count and numbers == list(range(1, len(numbers) + 1))
 
     video = write_video(
-        tmp_path / "v.mp4", [photo("motorcycle_left.png")] * 100, np.arange(100) / 5
+        tmp_path / "v.mp4", [photo("motorcycle_left.png")] * 100, [at / 5 for at in range(100)]
     )
     player = subprocess.Popen(
         [*inside(ROBOT), sys.executable, "-m", "latentstream_ros.cli", "play", video, "--loop"]

@@ -61,6 +61,7 @@ def test_every_ordinary_form_reads_as_the_clean_file(tmp_path, text):
         (CSV.replace("red|café", "|".join(["café"] * 27)), "line 2: give no choices, or 2 to 26"),
         (CSV.replace('"', ""), "line 2: the row has more cells"),
         (CSV.replace("What?", '"What?'), "line 3: unexpected end"),
+        ("question;time\nWhat?;1.300", "line 2: in '1.300', is the point"),
         (CSV.encode("cp1252"), "line 2: not UTF-8"),
     ],
     ids=lambda value: value[-30:] if isinstance(value, str) else "",

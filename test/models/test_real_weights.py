@@ -1,7 +1,8 @@
-"""Real weights, against `transformers`' own processor and `generate`."""
+"""Real weights, against the libraries' own ways of running them."""
 
 import itertools
 
+import open_clip
 import pytest
 import torch
 from footage import photo
@@ -9,6 +10,7 @@ from footage import photo
 from latentstream_ros.config import ModelConfig
 from latentstream_ros.errors import InputError
 from latentstream_ros.models.loading import load_model
+from latentstream_ros.models.weights import model_folder
 
 
 @pytest.fixture(scope="module")
@@ -53,3 +55,14 @@ def test_bad_model_settings_are_named(tmp_path):
         load_model(ModelConfig(device="cuda:99"))
     with pytest.raises(InputError, match="device must be"):
         load_model(ModelConfig(device="gpu"))
+
+
+def test_our_text_and_image_embeddings_are_those_of_open_clip(models):
+    source = f"local-dir:{model_folder(models.encoder.name)}"
+    theirs, preprocess = open_clip.create_model_from_pretrained(source)
+    texts, picture = ["A hot-air BALLOON, <eos>!", "一只猫"], photo("chelsea.png")
+    with torch.no_grad():
+        words = theirs.eval().encode_text(open_clip.get_tokenizer(source)(texts), normalize=True)
+        seen = theirs.encode_image(preprocess(picture)[None], normalize=True)[0]
+    assert (words * models.encoder.embed_texts(texts)).sum(1).min() > 0.999
+    assert seen @ models.encoder.embed_picture(picture) > 0.999

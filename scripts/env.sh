@@ -9,4 +9,4 @@ if [ "${1:-}" != --before-build ]; then
   COLCON_CURRENT_PREFIX="$_latentstream/.ws/install"
   . "$_latentstream/.ws/install/local_setup.sh"
 fi
-unset _latentstream
+unset _latentstream COLCON_CURRENT_PREFIX

@@ -24,6 +24,7 @@ from latentstream_ros.errors import InputError
 NO_CLOCK = "use_sim_time is set, but nothing publishes /clock"
 _REPLY_GAP = 0.03
 _REPLY_BURST = 4
+_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 _LINGER = 0.4
 _ROS_OWN = ("use_sim_time", "start_type_description_service", "qos_overrides")
 
@@ -183,7 +184,7 @@ def run(build: Callable[[], tuple[Sequence[ManagedNode], Callable[[], bool]]]) -
         signals.append(number)
 
     # Our own handlers keep the context alive, so that callers still get their replies.
-    for number in (signal.SIGINT, signal.SIGTERM):
+    for number in _SIGNALS:
         signal.signal(number, on_signal)
     rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
     try:
@@ -206,6 +207,9 @@ def run(build: Callable[[], tuple[Sequence[ManagedNode], Callable[[], bool]]]) -
                 node.failure = f"{node.get_name()} could not start"
     while not signals and not any(node.failure for node in nodes):
         executor.spin_once(timeout_sec=0.25)
+    # Python drops its handlers as it exits, and launch passes a Ctrl-C on as a second signal.
+    for number in _SIGNALS:
+        signal.signal(number, signal.SIG_IGN)
     stopped = stop()
     ended = time.monotonic()
     while time.monotonic() < min(

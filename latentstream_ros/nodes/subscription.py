@@ -10,6 +10,7 @@ from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 from rclpy.serialization import deserialize_message
 
 from latentstream_ros.errors import InputError
+from latentstream_ros.nodes.names import PREFIX
 
 _PATIENCE = 3.0
 _REPEAT = 30.0
@@ -97,7 +98,9 @@ class MatchedSubscription:
         others = [
             name
             for name, types in self._node.get_topic_names_and_types()
-            if set(types) & set(self._types) and self._node.count_publishers(name)
+            if set(types) & set(self._types)
+            and self._node.count_publishers(name)
+            and PREFIX not in name
         ]
         found = f"is of type {publishers[0].topic_type}" if publishers else "has no publisher"
         return f"{self.topic} {found}; topics that would do: {', '.join(others) or 'none'}"

@@ -56,6 +56,7 @@ def sent_bytes():
 def test_a_cut_link_and_restarts_lose_nothing(hosts, light, tmp_path):
     def start(side, executable, **settings):
         process = Process(executable, "/tethered", inside(side), **settings)
+        hosts.callback(lambda: print(process.log))
         hosts.callback(process.child.kill)
         return process
 
@@ -81,7 +82,7 @@ def test_a_cut_link_and_restarts_lose_nothing(hosts, light, tmp_path):
     )
     hosts.callback(player.kill)
     server = start(SERVER, "server", **light, memory_dir=tmp_path)
-    camera = start(ROBOT, "camera_node")
+    camera = start(ROBOT, "camera_node", image_topic="/image")
     until(lambda: whole(10), 120)
     before = sent_bytes(), len(rows())
     until(lambda: whole(before[1] + 5))
@@ -105,5 +106,5 @@ def test_a_cut_link_and_restarts_lose_nothing(hosts, light, tmp_path):
     )
 
     camera.end(signal.SIGKILL)
-    start(ROBOT, "camera_node")
+    start(ROBOT, "camera_node", image_topic="/image")
     until(lambda: len({run for run, _, _ in rows()}) == 2, 60)

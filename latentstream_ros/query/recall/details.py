@@ -33,7 +33,7 @@ def answer_from(
         return yes_or_no(inquiry, reading, inquiry.agree(view, question), frames)
     if not (choices := inquiry.request.choices):
         # Addressed directly, a model tends to explain that it is an AI and cannot see.
-        return inquiry.decode(view, f"Look at the image and answer briefly.\n{question}", frames)
+        return inquiry.decode(view, f"Based on the image, answer this briefly: {question}", frames)
     history = inquiry.history
     vectors = history[np.isin(history.ids, [frame.id for frame in frames])].vectors()
     likeness = match_choices(inquiry, vectors, about)

@@ -15,6 +15,7 @@ from open_clip import IMAGENET_CLASSNAMES
 _REPEATS = 6
 _TIMED = 0.4
 _DECORATED = 0.15
+_VARIED = 0.3
 _INVENTED = 0.6
 _MARK = "\0"
 _NAMES = [name for name in IMAGENET_CLASSNAMES if not re.search(r" or |[/(]", name)]
@@ -79,6 +80,15 @@ def _fill(template: str, labels: set[str], language: dict[str, Any], rng: random
             template, phrase = f"{phrase}, {template}", ""
         template = re.sub(r"\{[tT]\}", phrase, template)
     template = template.replace("{t}", "")
+    if {"change", "polar"} <= labels and "{the}" in template:
+        labels = labels | {"named"}
+    for word, others in language.get("synonyms", {}).items():
+        if rng.random() < _VARIED:
+            template = re.sub(rf"\b{word}\b", rng.choice(_split(others)), template)
+    for kind in sorted(labels & language.get("asides", {}).keys()):
+        if rng.random() < _VARIED:
+            aside = rng.choice(_split(language["asides"][kind]))
+            template = rng.choice((f"{aside}, {template}", f"{template} {aside}"))
     if "openers" in language and rng.random() < _DECORATED:
         template = f"{rng.choice(_split(language['openers']))} {template}"
     if "closers" in language and rng.random() < _DECORATED:

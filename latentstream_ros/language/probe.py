@@ -33,6 +33,7 @@ HEADS = {
     "sense": ("within", "ago", "older", "opening"),
     "change": ("", "added", "gone", "moved"),
     "baseline": ("", "visit", "stay", "just"),
+    "focus": ("", "named"),
     "sameness": ("", "same"),
     "reply": (
         *("other", "yes", "no", "before", "after", "added", "gone", "moved"),

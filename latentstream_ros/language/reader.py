@@ -30,6 +30,8 @@ class Reading:
     """How `duration` is meant."""
     change: str
     baseline: str
+    named: bool
+    """Whether it asks about a change to the subject itself, rather than around it."""
     same: bool
     """Whether a yes means that nothing has changed."""
     replies: tuple[str, ...]
@@ -65,6 +67,7 @@ class Reader:
             sense=best["sense"] if heads["sense"][best["sense"]] > _SURE else "within",
             change=best["change"],
             baseline=best["baseline"],
+            named=bool(best["focus"]),
             same=bool(best["sameness"]),
             replies=replies,
         )

@@ -1,6 +1,7 @@
 """Keyframes in, acknowledgements out; and forgetting."""
 
 import os
+import sqlite3
 import threading
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -58,8 +59,11 @@ class MemoryNode(ManagedNode):
 
     def _on_keyframe(self, message: msg.Keyframe) -> None:
         recorder, keyframe = self._engine.recorder, from_keyframe(message)
-        if self.active and recorder and recorder.add(keyframe, message.age):
-            self._acks.publish(msg.KeyframeAck(**keyframe.id._asdict()))
+        try:
+            if self.active and recorder and recorder.add(keyframe, message.age):
+                self._acks.publish(msg.KeyframeAck(**keyframe.id._asdict()))
+        except (OverflowError, sqlite3.Error) as error:
+            self.get_logger().error(f"a keyframe was not stored: {error}", throttle_duration_sec=10)
 
     async def _on_forget(self, request: Any, response: Any) -> Any:
         recorder = self._engine.recorder

@@ -8,6 +8,7 @@ import sqlite3
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -28,7 +29,7 @@ def ip(*words):
 
 def inside(side):
     # Its own /dev/shm too, or DDS would bypass the cable.
-    mount = 'mount -t tmpfs none /dev/shm && exec "$@"'
+    mount = f'mount --bind /dev/shm/{side} /dev/shm && exec "$@"'
     return ["ip", "netns", "exec", side, "sh", "-c", mount, "sh"]
 
 
@@ -40,6 +41,8 @@ def hosts(monkeypatch):
         for side in (ROBOT, SERVER):
             ip("netns", "add", side)
             stack.callback(ip, "netns", "delete", side)
+            Path("/dev/shm", side).mkdir()
+            stack.callback(shutil.rmtree, Path("/dev/shm", side))
         ip("-n", ROBOT, "link", "add", "cable", "type", "veth", "peer", "cable", "netns", SERVER)
         for number, side in enumerate((ROBOT, SERVER), 1):
             ip("-n", side, "address", "add", f"192.0.2.{number}/24", "dev", "cable")

@@ -110,6 +110,7 @@ def test_change_is_found_in_the_place_in_view(models):
     )
     garage.paste(photo("chelsea.png").resize((160, 90)), (60, 250))
     robot.see(garage)
+    assert robot.ask("Has the motorcycle moved?", YES_NO).text == "no"
     given = robot.ask("What was added?", ("a dog", "nothing", "a cat"))
     assert (given.text, [item.time // SECOND for item in given.evidence]) == ("a cat", [4, 2])
 

@@ -4,7 +4,7 @@
 # {a}, {the}, {noun}, {nouns} and {place} stand for a subject. {t} is where a time phrase may
 # stand, and {T} where one must. In `shapes`, * is any of ImageNet's class names and ~ an
 # adjective; they give the subjects far more variety than `fills` could list. In `times`, # is any
-# of `lengths`.
+# of `lengths`. `synonyms` are swapped in, and a kind's `asides` added, at random.
 fills:
   a: >-
     a ladder | a red bucket | an open door | a man with a beard | a wheelchair | a pallet |
@@ -68,6 +68,22 @@ times:
   ago: "# ago | about # ago | around # back | roughly # ago | # earlier | some # ago"
   older: "more than # ago | over # ago | at least # ago | before the last #"
   opening: "in the first # | during the first # | in your first # | in the opening # of the run"
+synonyms:
+  see: "notice | spot | observe | come across | encounter | meet | witness | catch sight of | view"
+  saw: "noticed | spotted | observed | came across | encountered | met | passed"
+  seen: "noticed | spotted | observed | come across | encountered | recorded | captured | detected"
+  appear: "show up | turn up | come into view | pop up | feature"
+  colour: "color | shade | hue"
+asides:
+  now: &present "right now | at the moment | currently | now | at present | in this frame | here"
+  present: *present
+  past: >-
+    earlier | previously | a while back | back then | thinking back | from memory | on your way |
+    during the patrol | in the recording | earlier on | some time ago
+  seen: >-
+    so far | up to now | until now | at any point | at any moment | on your round | on your travels |
+    in the video | earlier | during the trip | anywhere | at all | since you started
+  order: "chronologically | in the recording | during the patrol | on your way | thinking back"
 openers: >-
   Hey robot, | Quick question: | Please tell me, | OK, | Sorry to bother you, but | Tell me: |
   I'm curious. | Robot, | Hi! | So | One more thing: | Just checking, | Could you tell me |
@@ -77,6 +93,12 @@ closers: >-
   exactly
 questions:
   now: >-
+    What can be seen? | What is visible from here? | What's here? | What is around you? |
+    What have you got on camera? | What has {the} got on? | What is being shown? |
+    Pick the best description of your view | What stands on {place}? |
+    What lies beside {the}? | Which word fits the scene before you? | What shade is {the}? |
+    What is {the} next to? | What sits in front of the lens? | Say what you see |
+    Which scene is this? |
     What do you see? | What can you see right now? | Describe the scene. |
     Describe what is in view | What's ahead of you? | What are you looking at? |
     Where are you? | What room is this? | What kind of place are you in at the moment? |
@@ -112,6 +134,8 @@ questions:
     Is the way clear? | Are you indoors? | Is it daytime? | Are we outside right now? |
     Is it safe to drive on?
   present polar: >-
+    Any sign of {a} in the present view? | Is {a} on screen? | Can {a} be seen from here? |
+    Is anything like {a} in front of you? |
     Is there {a}? | Is there {a} in front of you? | Do you see {a}? |
     Can you see {a} right now? | Is {the} in view? | Is {the} still there? | Is {the} still around? | Is {the} there? |
     Are there any {nouns} here? | Is {the} visible at the moment? | Any {nouns} in sight? |
@@ -121,6 +145,12 @@ questions:
     Tell me if you can see {a} | Is {the} in the picture at this very moment? |
     Is that {a} on camera? | Got {a} in front of you?
   past: >-
+    Do you recall which {noun} lay on {place}? | Can you remember what stood on {place}? |
+    Can you remember which {noun} sat there? | What stood next to {the}? |
+    What lay under {the}? | Which {noun} went past {the}? | What hung above {the}? |
+    What shade was {the}? | What had {the} got on? | Back at {the}, what sat on {place}? |
+    In the scene with {the}, what was on {place}? | What colour did {the} have? |
+    Which {noun} drove by? | What kind of {noun} was parked there? | How did {the} look? |
     What colour was {the} {t}? | What color was {the} you saw earlier? |
     What was {the} made of? | What did {the} look like {t}? | What was {the} doing {t}? |
     What shape was {the}? | What was written on {the}? | What was next to {the}? |
@@ -168,6 +198,13 @@ questions:
     Was the most recent {noun} blue?
   past polar first: "Was {the} closed the first time you saw it? | Was the first {noun} green?"
   seen polar: >-
+    Is there a record of {a}? | Any trace of {a} in what you recorded? |
+    Do your logs show {a}? | Have you any memory of {a}? | Has there been any sign of {a}? |
+    Was there a time when {a} was in view? | Was there any point at which you could see {a}? |
+    Could you see {a} at some stage? | Is {a} somewhere in your history? |
+    Does {a} occur in the footage? | Can you remember {a}? | Is it true that you saw {a}? |
+    Have you had {a} in front of you? | Has {a} ever been visible? |
+    Is {a} one of the things you have seen? | Were you ever near {a}? |
     Have you seen {a} {t}? | Did you see {a} {t}? | Have you come across {a} {t}? |
     Did you notice {a} at any point? | Was there {a} {t}? | Were there any {nouns} {t}? |
     Have you ever spotted {a}? | Did {a} appear {t}? | Did {the} come by {t}? |
@@ -217,6 +254,11 @@ questions:
     In what place did you initially notice {the}? | Location of the earliest {noun} sighting |
     Where was the first {noun}?
   order first: >-
+    Which came earlier on your route? | Which of the two did you see initially? |
+    Which was the first to appear? | Which one is older in your memory? |
+    Which is the older sighting, {the} or {the}? | Which of them came sooner? |
+    Pick the one you saw earliest | Which came first in the video, {a} or {a}? |
+    Which lies further back, {the} or {the}? | Choose the earlier of {the} and {the} |
     Which did you see first, {a} or {a}? | What came first, {the} or {the}? |
     Which appeared earlier, {the} or {the}? | Of {the} and {the}, which showed up sooner? |
     {the} or {the}, which one was first? | Who arrived first, {the} or {the}? |
@@ -229,6 +271,11 @@ questions:
     Was {the} seen before or after {the}? | You saw {a} and {a}. Which was the earlier? |
     Which preceded the other, {the} or {the}? | What happened first, {a} or {a}?
   order last: >-
+    Which came later on your route? | Which was the last to appear? |
+    Which of the two did you see second? | Which is newer in your memory, {the} or {the}? |
+    Which is the fresher sighting, {the} or {the}? | Pick the one you saw most recently |
+    Which came last in the video, {a} or {a}? | Which is closer to now, {the} or {the}? |
+    Choose the later of {the} and {the} |
     Which did you see last, {a} or {a}? | What came later, {the} or {the}? |
     Which appeared more recently, {the} or {the}? |
     Of {the} and {the}, which showed up second? | {the} or {the}, which one was last? |

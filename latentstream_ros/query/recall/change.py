@@ -1,7 +1,7 @@
 """Then against now, in the place in view."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import torch
@@ -17,7 +17,7 @@ from latentstream_ros.query.recall.details import match_choices
 from latentstream_ros.query.recall.differences import differing_patches, overlay
 from latentstream_ros.query.recall.replies import yes_or_no
 from latentstream_ros.query.recall.search import Search
-from latentstream_ros.query.relevance import peaks
+from latentstream_ros.query.relevance import log_odds_of, peaks
 from latentstream_ros.query.sight import current_frames
 
 _SAME_PLACE = 0.7
@@ -25,6 +25,7 @@ _SAME_VIEW = 0.9
 _SAME_THING = 0.8
 _JUST_NOW = 3 * SECOND
 _TRIES = 6
+_SHOWS_IT = -1.5
 _PIXEL_ODDS = 4.0
 """The weight of the pixels' verdict. A small VLM cannot overrule it; a sure, large one can."""
 
@@ -41,43 +42,53 @@ class Change:
 def change(inquiry: Inquiry, reading: Reading) -> Finding:
     scope, frames = inquiry.scope, current_frames(inquiry)
     inquiry.scope = scope
-    subject = reading.subjects.whole
-    now = (
-        max(frames, key=Search(inquiry, subject).prior_of) if subject and frames[1:] else frames[0]
-    )
-    then: Frame | None = None
-    changes: list[Change] = []
-    for then, changes in _comparisons(inquiry, reading, now):  # noqa: B007
-        if changes:
-            break
-    if then is None:
-        raise UnansweredError(Status.UNSURE, "no earlier view of this place is in memory")
+    subject, choices = reading.subjects.whole, inquiry.request.choices
+    if subject and len(frames) > 1:
+        frames.sort(key=Search(inquiry, subject).prior_of, reverse=True)
+    then, changes = _compare(inquiry, reading, frames[0])
+    evidence = [frames[0], then]
+    if reading.named and subject:
+        query = inquiry.queries([subject])[0]
+        changes = [c for c in changes if log_odds_of(inquiry.encoder, (c.vector @ query).numpy()) > _SHOWS_IT]
     asked = [each for each in changes if each.kind == reading.change]
-    if reading.polar or not changes:
+    if reading.polar:
         # Whatever was added or taken away has moved too.
-        found = asked if reading.change in ("added", "gone") else changes
-        question = "Has anything changed between the first image and the second?"
-        odds = inquiry.agree(inquiry.look([then, now]), question) + _PIXEL_ODDS * (
-            1 if found else -1
-        )
-        if reading.polar:
-            return yes_or_no(inquiry, reading, -odds if reading.same else odds, [now, then])
-        if odds > 0 or (inquiry.request.choices and "no" not in reading.replies):
-            return inquiry.decode(inquiry.look([then, now]), inquiry.request.question, [now, then])
-        finding = yes_or_no(inquiry, reading, odds, [now, then])
-        return (
-            finding
-            if finding.choice >= 0
-            else Finding("Nothing has changed.", [now, then], -1, finding.probability)
-        )
-    if inquiry.request.choices:
-        return _choose(inquiry, reading, asked or changes, [now, then])
+        odds = _log_odds(inquiry, evidence, asked if reading.change in ("added", "gone") else changes)
+        return yes_or_no(inquiry, reading, -odds if reading.same else odds, evidence)
+    if changes:
+        return (_choose if choices else _name)(inquiry, reading, asked or changes, evidence)
+    odds = _log_odds(inquiry, evidence, changes)
+    if odds > 0 or (choices and "no" not in reading.replies):
+        return inquiry.decode(inquiry.look(evidence[::-1]), inquiry.request.question, evidence)
+    finding = yes_or_no(inquiry, reading, odds, evidence)
+    return finding if choices else replace(finding, text="Nothing has changed.")
+
+
+def _compare(inquiry: Inquiry, reading: Reading, now: Frame) -> tuple[Frame, list[Change]]:
+    """The first earlier view that differs from `now` or, if none does, the last one tried."""
+    tried = None
+    for tried in _comparisons(inquiry, reading, now):
+        if tried[1]:
+            break
+    if tried is None:
+        raise UnansweredError(Status.UNSURE, "no earlier view of this place is in memory")
+    return tried
+
+
+def _log_odds(inquiry: Inquiry, evidence: list[Frame], changes: list[Change]) -> float:
+    """Of a change: by the pixels, and by the VLM, which sees then and now side by side."""
+    question = "Has anything changed between the first image and the second?"
+    vote = inquiry.agree(inquiry.look(evidence[::-1]), question)
+    return vote + (_PIXEL_ODDS if changes else -_PIXEL_ODDS)
+
+
+def _name(inquiry: Inquiry, _: Reading, changes: list[Change], frames: list[Frame]) -> Finding:
     lines: list[str] = []
-    for each in (asked or changes)[:2]:
+    for each in changes[:2]:
         lead = (" " if lines else "") + f"{each.kind.capitalize()}{each.direction}: "
         question = "What is the main object in this image? Name it in a few words."
         lines.append(inquiry.say(View([each.picture], [Tier.SHORT]), question, lead, 0.5))
-    return Finding("".join(lines), [now, then], probability=inquiry.fluency)
+    return Finding("".join(lines), frames, probability=inquiry.fluency)
 
 
 def _choose(

@@ -64,8 +64,7 @@ def now(inquiry: Inquiry, reading: Reading) -> Finding:
             return answer_from(inquiry, reading, [search.at_end("last").frame], about=subject)
         if absent and not inquiry.request.choices:
             raise not_seen(subject, "in view")
-        if search.prior_of(frames[0]) > 0:
-            frames = frames[:1]
+        frames = [frame for frame in frames if search.prior_of(frame) > 0] or frames
     return answer_from(inquiry, reading, frames, about=subject)
 
 

@@ -42,6 +42,8 @@ def recall(inquiry: Inquiry) -> Finding:
             if reading.kind == "now" and not (reading.subjects.whole or reading.polar)
             else kind
         )
+    if kind == "summary" and reading.end and inquiry.request.choices and not inquiry.scope:
+        kind = "order"
     inquiry.scope = inquiry.scope or "past"
     return _WAYS[kind](inquiry, dataclasses.replace(reading, kind=kind))
 

@@ -49,11 +49,17 @@ def change(inquiry: Inquiry, reading: Reading) -> Finding:
     evidence = [frames[0], then]
     if reading.named and subject:
         query = inquiry.queries([subject])[0]
-        changes = [c for c in changes if log_odds_of(inquiry.encoder, (c.vector @ query).numpy()) > _SHOWS_IT]
+        changes = [
+            c
+            for c in changes
+            if log_odds_of(inquiry.encoder, (c.vector @ query).numpy()) > _SHOWS_IT
+        ]
     asked = [each for each in changes if each.kind == reading.change]
     if reading.polar:
         # Whatever was added or taken away has moved too.
-        odds = _log_odds(inquiry, evidence, asked if reading.change in ("added", "gone") else changes)
+        odds = _log_odds(
+            inquiry, evidence, asked if reading.change in ("added", "gone") else changes
+        )
         return yes_or_no(inquiry, reading, -odds if reading.same else odds, evidence)
     if changes:
         return (_choose if choices else _name)(inquiry, reading, asked or changes, evidence)

@@ -205,8 +205,8 @@ class Setting:
     def parse(self, given: object) -> Any:
         """The typed value of `given`, which may be text as typed on a command line."""
         try:
-            value = _convert(given, type(self.default))
-            value = value.lower() if self.among and isinstance(value, str) else value
+            folded = given.lower() if self.among and isinstance(given, str) else given
+            value = _convert(folded, type(self.default))
             low, high = self.within or (None, None)
             if (self.among and value not in self.among) or (high and not low <= value <= high):
                 raise ValueError

@@ -10,6 +10,7 @@ from PIL.Image import Image
 from latentstream_ros.clock import SECOND
 from latentstream_ros.language.reader import Reading
 from latentstream_ros.memory.hsm import Tier
+from latentstream_ros.memory.index import Floats
 from latentstream_ros.memory.store import Frame
 from latentstream_ros.messages import Status, UnansweredError
 from latentstream_ros.query.inquiry import Finding, Inquiry, View
@@ -154,7 +155,7 @@ def _comparisons(
                 break
 
 
-def _changes(inquiry: Inquiry, then: Image, now: Image, homography: np.ndarray) -> list[Change]:
+def _changes(inquiry: Inquiry, then: Image, now: Image, homography: Floats) -> list[Change]:
     embed = inquiry.encoder.embed_picture
     changes: list[tuple[Change, float]] = []
     patches = differing_patches(then, now, homography)

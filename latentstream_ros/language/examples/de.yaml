@@ -16,6 +16,11 @@ times:
     in den letzten fünf Minuten | in der letzten Stunde | während der letzten 30 Sekunden |
     in der vergangenen Minute
   ago: "vor fünf Minuten | vor etwa 30 Sekunden | vor einer Stunde"
+asides:
+  now: "gerade | jetzt | im Moment"
+  present: "gerade | jetzt | im Moment"
+  past: "vorhin | früher | unterwegs"
+  seen: "vorhin | heute | bisher | irgendwo | unterwegs | schon mal"
 questions:
   now: >-
     Was siehst du gerade? | Was ist vor dir? | Welche Farbe hat {the}? |
@@ -31,7 +36,8 @@ questions:
   past last: "Welche Farbe hatte {the} zuletzt?"
   past polar: "War {the} offen?"
   seen polar: >-
-    Hast du {t} {a} gesehen? | Ist dir irgendwo {a} aufgefallen? | Gab es {t} {a}? |
+    Hast du {t} {a} gesehen? | Hast du heute {a} gesehen? | Hast du vorher {a} bemerkt? |
+    Hast du vorhin {a} entdeckt? | Ist dir irgendwo {a} aufgefallen? | Gab es {t} {a}? |
     Haben Sie schon einmal {a} bemerkt? | Kam {t} {the} vor?
   when last: >-
     Wann hast du {a} zuletzt gesehen? | Wie lange ist es her, dass {the} da war? |

@@ -199,6 +199,7 @@ questions:
   past polar first: "Was {the} closed the first time you saw it? | Was the first {noun} green?"
   seen polar: >-
     Is there a record of {a}? | Any trace of {a} in what you recorded? |
+    Tell me if {a} was in anything you saw |
     Do your logs show {a}? | Have you any memory of {a}? | Has there been any sign of {a}? |
     Was there a time when {a} was in view? | Was there any point at which you could see {a}? |
     Could you see {a} at some stage? | Is {a} somewhere in your history? |

@@ -16,6 +16,11 @@ times:
     en los últimos cinco minutos | en la última hora | durante los últimos 30 segundos |
     en el último minuto
   ago: "hace cinco minutos | hace unos 30 segundos | hace una hora"
+asides:
+  now: "ahora | en este momento"
+  present: "ahora | en este momento"
+  past: "antes | hace un rato"
+  seen: "hoy | hasta ahora | en algún sitio | antes"
 questions:
   now: >-
     ¿Qué ves? | ¿Qué tienes delante ahora mismo? | ¿De qué color es {the}? |

@@ -16,6 +16,11 @@ times:
     au cours des cinq dernières minutes | dans la dernière heure | ces 30 dernières secondes |
     pendant la dernière minute
   ago: "il y a cinq minutes | il y a environ 30 secondes | il y a une heure"
+asides:
+  now: "maintenant | en ce moment"
+  present: "maintenant | en ce moment"
+  past: "plus tôt | tout à l'heure"
+  seen: "aujourd'hui | quelque part | jusqu'ici | tout à l'heure"
 questions:
   now: >-
     Que vois-tu ? | Qu'y a-t-il devant toi en ce moment ? | De quelle couleur est {the} ? |

@@ -108,7 +108,7 @@ def test_change_is_found_in_the_place_in_view(models):
         robot.ask("Has anything changed here since your last visit?", YES_NO).status
         == Status.UNSURE
     )
-    garage.paste(photo("chelsea.png").resize((160, 90)), (60, 250))
+    garage.paste(photo("chelsea.png").resize((160, 90)), (30, 5))
     robot.see(garage)
     assert robot.ask("Has the motorcycle moved?", YES_NO).text == "no"
     given = robot.ask("What was added?", ("a dog", "nothing", "a cat"))

@@ -198,8 +198,8 @@ def test_doctor_and_bench_run_on_a_model_in_a_folder(capsys, tmp_path):
     stock = tiny.stock("qwen3_vl")
     stock.model.save_pretrained(tmp_path)
     stock.processor.save_pretrained(tmp_path)
-    model = ["--model", str(tmp_path), "--dtype", "float32", "--frame-tokens", "16"]
-    main(["doctor", *model])
+    model = ["--model", str(tmp_path), "--frame-tokens", "16"]
+    main(["doctor", *model, "--dtype", "float32"])
     assert "agrees with generate for 16 tokens" in capsys.readouterr().out
     assert (
         main(

@@ -13,6 +13,8 @@ import yaml
 from open_clip import IMAGENET_CLASSNAMES
 
 _REPEATS = 6
+_FEW = 100
+"""A language with fewer examples than this has each repeated more, or English would drown it."""
 _TIMED = 0.4
 _DECORATED = 0.15
 _VARIED = 0.3
@@ -44,9 +46,10 @@ def sources() -> list[str]:
 def questions() -> Iterator[Example]:
     rng = random.Random(0)
     for language in map(yaml.safe_load, sources()):
+        few = len(_split("|".join(language["questions"].values()))) < _FEW
         for labels, line in language["questions"].items():
             for template in _split(line):
-                for _ in range(_REPEATS):
+                for _ in range(_REPEATS * (2 if few else 1)):
                     yield _fill(template, set(labels.split()), language, rng)
 
 
@@ -82,6 +85,7 @@ def _fill(template: str, labels: set[str], language: dict[str, Any], rng: random
     template = template.replace("{t}", "")
     if {"change", "polar"} <= labels and "{the}" in template:
         labels = labels | {"named"}
+    template = re.sub("%", lambda _: rng.choice(_split(language["states"])), template)
     for word, others in language.get("synonyms", {}).items():
         if rng.random() < _VARIED:
             template = re.sub(rf"\b{word}\b", rng.choice(_split(others)), template)

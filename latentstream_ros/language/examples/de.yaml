@@ -36,7 +36,8 @@ questions:
   past last: "Welche Farbe hatte {the} zuletzt?"
   past polar: "War {the} offen?"
   seen polar: >-
-    Hast du {t} {a} gesehen? | Hast du heute {a} gesehen? | Hast du vorher {a} bemerkt? |
+    Hast du {t} {a} gesehen? | Hast du {a} gesehen? | Hast du {a} gesehen? |
+    Hast du heute {a} gesehen? | Hast du vorher {a} bemerkt? |
     Hast du vorhin {a} entdeckt? | Ist dir irgendwo {a} aufgefallen? | Gab es {t} {a}? |
     Haben Sie schon einmal {a} bemerkt? | Kam {t} {the} vor?
   when last: >-

@@ -4,7 +4,8 @@
 # {a}, {the}, {noun}, {nouns} and {place} stand for a subject. {t} is where a time phrase may
 # stand, and {T} where one must. In `shapes`, * is any of ImageNet's class names and ~ an
 # adjective; they give the subjects far more variety than `fills` could list. In `times`, # is any
-# of `lengths`. `synonyms` are swapped in, and a kind's `asides` added, at random.
+# of `lengths`; in `questions`, % is any of `states`.
+# `synonyms` are swapped in, and a kind's `asides` added, at random.
 fills:
   a: >-
     a ladder | a red bucket | an open door | a man with a beard | a wheelchair | a pallet |
@@ -51,6 +52,11 @@ shapes:
   noun: "* | * | ~ *"
   nouns: "*s | *s | ~ *s"
   place: "the * | the *s | the ~ *"
+states: >-
+  ajar | shut | unlocked | flashing | charging | plugged in | tilted | upside down | folded | ripe |
+  hungry | sleeping | resting | eating | standing | lying down | crying | busy | occupied | free |
+  clean | dry | hot | frozen | cracked | leaking | burning | loaded | covered | crooked | afloat |
+  alone | happy | heavy | new | tall | blue | black | wooden | ready | safe | stuck | in use | on fire
 adjectives: >-
   red | green | blue | yellow | white | black | grey | pink | brown | purple | small | large | tall |
   wooden | metal | plastic | shiny | dirty | striped | fluffy | broken | empty | round | hot | old |
@@ -124,7 +130,8 @@ questions:
     Which {noun} is currently on screen? | What are the {nouns} standing on? |
     What surrounds {the}?
   now polar: >-
-    Is {the} open? | Is {the} lit? | Is {the} full? | Is {the} dirty? | Is {the} smiling? |
+    Is {the} %? | Is {the} %? | Is {the} %? | Is {the} %? | Is {the} % now? | Are the {nouns} %? |
+    Does {the} look %? | Is {the} still %? | Is {the} open? | Is {the} lit? | Is {the} full? | Is {the} dirty? | Is {the} smiling? |
     Is {the} sitting down? | Is {the} awake? | Is {the} blocked? | Is {the} locked? | Is {the} off? |
     Is {the} broken? | Is {the} tidy? | Is {the} still open? | Is {the} running? | Is {the} wet? |
     Does {the} have a handle? | Are the {nouns} green? | Is {the} parked? | Is {the} alive? |
@@ -190,7 +197,8 @@ questions:
     What colour was {the} the second time you saw it? | What was next to the second {noun}? |
     On your second visit, what was on {place}?
   past polar: >-
-    Was {the} open {t}? | Was {the} red? | Did {the} have wheels? |
+    Was {the} open {t}? | Was {the} red? | Was {the} %? | Was {the} %? | Were the {nouns} %? |
+    Did {the} have wheels? |
     Was {the} switched on earlier? | Were the {nouns} stacked? | Was {the} wearing a helmet? |
     Did {the} look damaged when you passed it? | Was {the} empty back then?
   past polar last: >-

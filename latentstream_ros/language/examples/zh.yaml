@@ -19,7 +19,7 @@ questions:
   past first: "第一次看到的{the}是什么颜色？"
   past last: "最后一次看到的{the}是什么颜色？"
   past polar: "刚才{the}是开着的吗？"
-  seen polar: "你{t}见过{a}吗？ | 你{t}有没有看到过{a}？ | {t}出现过{a}吗？ | 你之前看到{a}了吗？"
+  seen polar: "你{t}见过{a}吗？ | 你见过{a}吗？ | 你{t}有没有看到过{a}？ | {t}出现过{a}吗？ | 你之前看到{a}了吗？"
   when last: "你最后一次看到{the}是什么时候？ | 你多久以前见过{a}？ | 上次看见{the}是多久之前？"
   when first: "你第一次看到{the}是什么时候？"
   where last: "你最后在哪里看到{the}？ | {the}在哪儿？ | 你是在什么地方见到{a}的？"

@@ -13,6 +13,7 @@ from latentstream_ros.errors import InputError
 from latentstream_ros.query.inquiry import Models
 from latentstream_ros.replay import evaluation
 from latentstream_ros.replay.formats import FORMATS, read_annotations
+from latentstream_ros.replay.formats.common import unlettered
 
 LETTERED = ["A. cat", "B. dog", "C. cow", "D. hen"]
 PLAIN = ["cat", "dog", "cow", "hen", "fox"]
@@ -125,6 +126,11 @@ def test_streamingbench_gives_a_dialogue_its_gold_history(tmp_path):
         "Asked at 02:03: First? Answer: dog\nNext?",
     ]
     assert len(questions[1].request.choices) == 4
+
+
+def test_stray_lines_among_lettered_options_do_not_shift_the_answer():
+    options = ["A. cat", "", "B. a big", "dog", "C. cow", "B. again"]
+    assert unlettered(options) == ("cat", "a big dog", "cow")
 
 
 def test_the_offline_formats(tmp_path):

@@ -8,8 +8,15 @@ from collections.abc import Iterable, Sequence
 from latentstream_ros.replay.scoring import Result
 
 
-def unlettered(options: Iterable[str]) -> tuple[str, ...]:
-    return tuple(re.sub(r"^\s*[A-G]\.\s*(?=\S)", "", str(option)) for option in options)
+def unlettered(options: Sequence[str]) -> tuple[str, ...]:
+    """Where they are lettered, the letters count: a stray line goes with the option before it."""
+    if not str(options[0]).lstrip().startswith("A."):
+        return tuple(map(str, options))
+    _, *parts = re.split(r"(?m)^ *([A-Z])\. *", "\n".join(options))
+    texts: dict[str, str] = {}
+    for letter, text in zip(parts[::2], parts[1::2], strict=True):
+        texts.setdefault(letter, " ".join(text.split()))
+    return tuple(texts.values())
 
 
 def by_letter(choices: Sequence[str], letter: str) -> str:

@@ -20,7 +20,7 @@ def read(entries: Any, path: Path) -> list[Question]:
         earlier: list[str] = []
         for part in entry if sequential else [entry]:
             for item in (item for item in part["questions"] if "options" in item):
-                choices = unlettered(item["options"][:_SHOWN_OPTIONS])
+                choices = unlettered(item["options"])[:_SHOWN_OPTIONS]
                 answer = by_letter(choices, item["answer"])
                 while earlier and len("\n".join([*earlier, item["question"]])) > MAX_QUESTION:
                     earlier.pop(0)

@@ -28,7 +28,7 @@ def _find(inquiry: Inquiry, options: FindOptions) -> Finding:
         )
     history, thing = inquiry.history, inquiry.request.question.strip()
     priors = priors_of(inquiry, thing)
-    floor = max(_WORTH_CHECKING if options.verify else 0, priors.max() - LOOKALIKE)
+    floor = max(_WORTH_CHECKING if options.verify else 0, float(priors.max()) - LOOKALIKE)
     if options.radius:
         mapped = history.in_map(inquiry.config.camera.map_frame, inquiry.memory.map_id)
         close = np.hypot(*(mapped.places - options.near).T) <= options.radius

@@ -125,10 +125,11 @@ def _comparisons(
     likeness = history.cosines(inquiry.history[inquiry.history.ids == now.id].vectors()[0])
     picture = now.picture()
     away = np.flatnonzero(likeness < _SAME_PLACE)
-    arrival = away[-1] + 1 if len(away) else 0
+    arrival = int(away[-1]) + 1 if len(away) else 0
     if reading.baseline == "just" and reading.duration is None:
         arrival = max(
-            arrival, min(np.searchsorted(history.times, now.time - _JUST_NOW), len(history) - 1)
+            arrival,
+            min(int(np.searchsorted(history.times, now.time - _JUST_NOW)), len(history) - 1),
         )
     stay = arrival + np.sort(np.unique(history.events[arrival:], return_index=True)[1])
     stay = stay[:: max(1, len(stay) // _TRIES)]

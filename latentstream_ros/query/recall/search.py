@@ -82,7 +82,7 @@ class Search:
     def _in_turn(self, best: Sighting, *, newest_first: bool) -> Iterator[Sighting]:
         times = self._history.times
         bar = max(0.0, min(best.log_odds, self.prior_of(best.frame) + 3) - LOOKALIKE)
-        open_ = self.priors > max(_HOPELESS, self.priors.max() - LOOKALIKE - 1)
+        open_ = self.priors > max(_HOPELESS, float(self.priors.max()) - LOOKALIKE - 1)
         for _ in range(2 * self._inquiry.config.query.frames):
             if not open_.any():
                 return

@@ -194,7 +194,7 @@ def test_forgetting_leaves_no_trace(tmp_path):
 
 def test_a_hundred_kills_lose_no_acknowledged_frame(tmp_path):
     script = """
-        import os, random, sqlite3, sys, time
+        import os, random, select, sys, time
         from pathlib import Path
         from latentstream_ros.camera.keyframe import FrameId, Keyframe
         from latentstream_ros.memory.store import FrameStore
@@ -213,7 +213,9 @@ def test_a_hundred_kills_lose_no_acknowledged_frame(tmp_path):
                     if seq % 3 == 2:
                         store.remove([frame.id - 1])
                         os.write(tell, b"%d,%d " % (frame.id, seq))
-            time.sleep(random.uniform(0, 0.01 if run % 5 == 0 else 0.08))
+            if run % 5:  # The first kill in each folder falls while the memory is being made.
+                select.select([told], [], [], 60)
+            time.sleep(random.uniform(0, 0.05 if run % 5 else 0.01))
             os.kill(child, 9)
             assert os.waitpid(child, 0)[1] == 9
             os.close(tell)

@@ -2,6 +2,7 @@
 
 Made-up embeddings stand in for SigLIP, and the pictures are 8 kB. Each day the robot patrols 400
 places for 16 hours and is parked for 8. Fifty things are each in view for three seconds.
+Times are CPU time, so that other programs do not affect them.
 """
 
 import io
@@ -73,18 +74,18 @@ def main(folder: Path, days: int) -> None:
     baseline = resident_mb()
     print("| Day | Frames held | RAM, MB | Disk, MB | ms a frame | Search, ms |")
     for day in range(days):
-        began = time.perf_counter()
+        began = time.process_time()
         for second in range(day * DAY, (day + 1) * DAY):
             now = second * SECOND
             memory.take(Keyframe(FrameId("camera", "", second), now, now, jpeg), 0, world, None)
-        cost = (time.perf_counter() - began) / DAY
+        cost = (time.process_time() - began) / DAY
         found, ends, searches = 0, 0, []
         for start, thing in world.things.items():
-            began = time.perf_counter()
+            began = time.process_time()
             history = memory.snapshot().history
             cosines = history.cosines(torch.from_numpy(thing))
             best = peaks(history, cosines, 4)[0]
-            searches.append(time.perf_counter() - began)
+            searches.append(time.process_time() - began)
             found += start <= history.times[best] // SECOND < start + 3
             ends += start + 2 in history.times[cosines > 0.3] // SECOND
         disk = sum(path.stat().st_size for path in folder.iterdir()) / 1e6
@@ -95,9 +96,9 @@ def main(folder: Path, days: int) -> None:
         )
     print(f"Of 50 sightings, {found} are found, and {ends} with their last frame.")
     memory.store.close()
-    began = time.perf_counter()
+    began = time.process_time()
     Memory(config, ingest, Timeline(lambda: now), FrameStore(folder))
-    print(f"Reopened in {time.perf_counter() - began:.1f} s.")
+    print(f"Reopened in {time.process_time() - began:.1f} s.")
 
 
 if __name__ == "__main__":

@@ -25,7 +25,12 @@ def robot(tmp_path_factory, models):
     """It saw a cat at x = 1, and is now looking at a motorcycle from x = 2."""
     with Robot() as robot, pytest.MonkeyPatch.context() as patch:
         patch.setenv("HF_HUB_OFFLINE", "1")
-        robot.start("server", memory_dir=tmp_path_factory.mktemp("memory"), max_new_tokens=16)
+        robot.start(
+            "server",
+            memory_dir=tmp_path_factory.mktemp("memory"),
+            max_new_tokens=16,
+            stale_after=120,
+        )
         robot.wait_for_models()
         pose, poses = PoseStamped(), robot.node.create_publisher(PoseStamped, "pose", 1)
         pose.header.frame_id, pose.pose.position.x = "map", 1.0

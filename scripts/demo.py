@@ -39,7 +39,8 @@ def write_video(path: Path, pictures: list[Image.Image]) -> None:
     with av.open(path, "w") as video:
         stream = video.add_stream("mjpeg", rate=1, options={"qmin": "2", "qmax": "2"})
         assert isinstance(stream, av.VideoStream)
-        stream.width, stream.height, stream.pix_fmt = *SIZE, "yuvj420p"
+        codec = stream.codec_context
+        codec.width, codec.height, codec.pix_fmt = *SIZE, "yuvj420p"
         for picture in pictures:
             video.mux(stream.encode(av.VideoFrame.from_image(ImageOps.pad(picture, SIZE))))
         video.mux(stream.encode())

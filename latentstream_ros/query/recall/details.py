@@ -33,7 +33,8 @@ def answer_from(
         return yes_or_no(inquiry, reading, inquiry.agree(view, question), frames)
     if not (choices := inquiry.request.choices):
         # Addressed directly, a model tends to explain that it is an AI and cannot see.
-        return inquiry.decode(view, f"Based on the image, answer this briefly: {question}", frames)
+        framed = f"Question about the image: {question}\nAnswer in one short sentence."
+        return inquiry.decode(view, framed, frames)
     history = inquiry.history
     vectors = history[np.isin(history.ids, [frame.id for frame in frames])].vectors()
     likeness = match_choices(inquiry, vectors, about)

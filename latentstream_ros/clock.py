@@ -4,6 +4,8 @@ import threading
 from collections.abc import Callable
 
 SECOND = 1_000_000_000
+YEAR_2000 = 946_684_800 * SECOND
+"""A clock that reads less, as in a video or a simulation, tells no date."""
 _JUMP = SECOND
 
 Clock = Callable[[], int]

@@ -5,6 +5,7 @@ import io
 from fractions import Fraction
 
 import av
+import numpy as np
 from PIL import Image, ImageOps
 
 from latentstream_ros.camera.keyframe import FrameId, Keyframe
@@ -49,7 +50,7 @@ def write_video(path, pictures, times=None):
         stream.width, stream.height = pictures[0].size
         stream.time_base = stream.codec_context.time_base = Fraction(1, 1000)
         for picture, time in zip(pictures, times or range(len(pictures)), strict=True):
-            frame = av.VideoFrame.from_image(picture)
+            frame = av.VideoFrame.from_ndarray(np.asarray(picture.convert("RGB")))
             frame.pts, frame.time_base = round(time * 1000), Fraction(1, 1000)
             video.mux(stream.encode(frame))
         video.mux(stream.encode())

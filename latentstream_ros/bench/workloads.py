@@ -4,10 +4,10 @@ import io
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from types import SimpleNamespace
 from typing import Any, cast
 
 import numpy as np
-import torch
 from PIL import Image
 
 from latentstream_ros.bench.standins import QUESTION
@@ -25,6 +25,7 @@ from latentstream_ros.replay.player import Player
 
 NOVEL_EVERY = 5
 _MINUTE = 60
+_SCENES = 16
 
 
 @dataclass
@@ -69,12 +70,8 @@ class Synthetic:
         self._repeats = repeats
 
     def moments(self, models: Models, ingest: Ingest) -> Iterator[Moment]:
-        rng = np.random.default_rng(0)
-        noise = (rng.integers(0, 256, (12, 16, 3), np.uint8) for _ in range(_MINUTE))
         # 640 x 480 gives the Qwen families close to their full number of tokens.
-        pictures = [
-            Image.fromarray(each).resize((640, 480), Image.Resampling.BICUBIC) for each in noise
-        ]
+        pictures = [blur.resize((640, 480), Image.Resampling.BICUBIC) for blur in _blurs(_MINUTE)]
         memory = Memory(self.config, ingest, Timeline(lambda: 0))
         began = time.perf_counter()
         for at, picture in enumerate(pictures):
@@ -101,28 +98,23 @@ def _three_novel_and_the_newest(inquiry: Inquiry) -> Finding:
     return inquiry.decode(inquiry.look(frames), inquiry.request.question, frames)
 
 
-class _Unrelated:
-    """Stands in for the encoder: random embeddings, of which one in five opens an event."""
-
-    def __init__(self, width: int) -> None:
-        self._width, self._count = width, 0
-
-    def embed_picture(self, _: object) -> torch.Tensor:
-        seed = torch.Generator().manual_seed(self._count // NOVEL_EVERY)
-        self._count += 1
-        return torch.nn.functional.normalize(torch.randn(self._width, generator=seed), dim=0)
-
-
 def lengthen(memory: Memory, hours: float, models: Models, config: Config) -> Memory:
-    """A memory with the last minute of `memory`, after that many hours of unrelated frames."""
+    """A memory with the last minute of `memory`, after that many hours of unrelated frames.
+
+    Those are a few blurs of colour, over and over, each embedded once. Random vectors would not do:
+    among thousands, some match any text better than a true picture does.
+    """
+    assert models.encoder
     history = memory.snapshot().history[-_MINUTE:]
-    longer = Memory(config, memory.ingest, Timeline(lambda: 0))
-    speck, count = _jpeg(Image.new("RGB", (8, 8))), round(hours * 3600)
-    encoder = cast("Any", _Unrelated(history.all_vectors.shape[1]))
-    for second in range(-count - len(history) + 1, -len(history) + 1):
-        frame = longer.add(_keyframe(second, speck), -second * SECOND)
+    # Room for the pictures, which a robot would keep on disk, so that nothing is thinned out.
+    roomy = config.updated({"ram_mb": max(config.memory.ram_mb, 32 * hours)})
+    longer = Memory(roomy, memory.ingest, Timeline(lambda: 0))
+    scenes = [(_jpeg(blur), models.encoder.embed_picture(blur)) for blur in _blurs(_SCENES)]
+    for second in range(-round(hours * 3600) - len(history) + 1, -len(history) + 1):
+        jpeg, vector = scenes[second // NOVEL_EVERY % _SCENES]
+        frame = longer.add(_keyframe(second, jpeg), -second * SECOND)
         assert frame
-        longer.embed(frame, encoder)
+        longer.embed(frame, cast("Any", SimpleNamespace(embed_picture=lambda _, v=vector: v)))
     for second, frame_id in enumerate(history.ids.tolist(), 1 - len(history)):
         frame = longer.add(_keyframe(second, memory.store.get(frame_id).jpeg), -second * SECOND)
         assert frame
@@ -130,6 +122,11 @@ def lengthen(memory: Memory, hours: float, models: Models, config: Config) -> Me
         if (novel or second % NOVEL_EVERY == 1) and isinstance(models.vlm, LatentModel):
             longer.consolidate(frame, models.vlm)
     return longer
+
+
+def _blurs(count: int) -> list[Image.Image]:
+    noise = np.random.default_rng(count).integers(0, 256, (count, 12, 16, 3), np.uint8)
+    return [Image.fromarray(each) for each in noise]
 
 
 def _keyframe(second: int, jpeg: bytes) -> Keyframe:

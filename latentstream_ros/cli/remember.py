@@ -5,12 +5,10 @@ import time
 from argparse import Namespace
 
 from latentstream_ros.cli.common import config_of, reading
-from latentstream_ros.clock import SECOND
+from latentstream_ros.clock import YEAR_2000
 from latentstream_ros.errors import InputError
 from latentstream_ros.memory.store import FrameStore
 from latentstream_ros.replay.recording import open_recording
-
-_YEAR_2000 = 946_684_800 * SECOND
 
 
 def run(arguments: Namespace) -> None:
@@ -25,7 +23,7 @@ def run(arguments: Namespace) -> None:
         policy = POLICIES["semantic"]
         models = load_models(config, [policy], with_vlm=False)
         # A recording without a date, as a video is, is taken to have just ended.
-        dated = recording.start > _YEAR_2000
+        dated = recording.start > YEAR_2000
         shift = 0 if dated else time.time_ns() - recording.duration - recording.start
         with reading(recording, "Remembering") as progress:
             player = Player(recording, config, models, policy.ingest, progress, store, shift)

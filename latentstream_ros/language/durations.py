@@ -1,4 +1,4 @@
-"""Finds a length of time in text, with the unit names of CLDR and the numerals of num2words."""
+"""Finds a length of time or a count in text, with CLDR's unit names and num2words' numerals."""
 
 import contextlib
 import functools
@@ -39,6 +39,7 @@ _AMOUNTS = {
     **dict.fromkeys(("few", "several", "paar", "quelques", "pocos", "几", "数"), 5.0),
     "quarter": 0.25,
 }
+_TIMES = {"never": 0, "zero": 0, "none": 0, "once": 1, "twice": 2, "thrice": 3}
 _CLIPPED = {"secs": 1, "mins": 60, "hrs": 3600, "минуту": 60, "секунду": 1, "分間": 60, "秒間": 1}
 
 
@@ -63,6 +64,15 @@ def find_duration(text: str) -> float | None:
         named = (m for m in matches if len(m["unit"]) > 3 and units[m["unit"]] > 1)
         return next((units[m["unit"]] * (1.5 if m["half_after"] else 1.0) for m in named), None)
     return total
+
+
+def find_count(text: str) -> float | None:
+    """The first whole number in `text`, in digits or in words."""
+    numbers = {**_vocabulary()[1], **_TIMES}
+    for word in re.findall(r"\d+|[^\W\d]+", unicodedata.normalize("NFKC", text).lower()):
+        if word.isdecimal() or word in numbers:
+            return numbers.get(word) if word in numbers else int(word)
+    return None
 
 
 @functools.cache

@@ -26,7 +26,7 @@ _log = logging.getLogger(__name__)
 HEADS = {
     "kind": (
         *("now", "present", "past", "seen", "when", "where"),
-        *("order", "beside", "summary", "change"),
+        *("order", "beside", "summary", "change", "lasting", "often"),
     ),
     "form": ("", "polar"),
     "end": ("", "first", "second", "last"),
@@ -42,12 +42,15 @@ HEADS = {
 }
 
 _WIDTH = 128
+_MEMBERS = 3
 _EPOCHS = 8
 _BATCH = 32
 _UNLABELLED = -100
 
+_Batch = tuple[Tensor, dict[str, Tensor], Tensor]
 
-class Probe(nn.Module):
+
+class _Member(nn.Module):
     def __init__(self, features: int) -> None:
         super().__init__()
         self.project = nn.Linear(features, _WIDTH)
@@ -63,6 +66,19 @@ class Probe(nn.Module):
         return dict(zip(HEADS, logits, strict=True)), self.subject(words)[..., 0]
 
 
+class Probe(nn.Module):
+    """The mean of several fits. One alone reads borderline wording by the luck of its seed."""
+
+    def __init__(self, members: Sequence[_Member]) -> None:
+        super().__init__()
+        self.members = nn.ModuleList(members)
+
+    def forward(self, states: Tensor) -> tuple[dict[str, Tensor], Tensor]:
+        logits, subjects = zip(*(member(states) for member in self.members), strict=True)
+        heads = {head: torch.stack([each[head] for each in logits]).mean(0) for head in HEADS}
+        return heads, torch.stack(subjects).mean(0)
+
+
 def load_probe(encoder: Siglip) -> Probe:
     recipe = [encoder.name, *corpus.sources()]
     recipe += [Path(source).read_text("utf-8") for source in (__file__, corpus.__file__)]
@@ -74,7 +90,8 @@ def load_probe(encoder: Siglip) -> Probe:
         save_file(_fit(encoder).state_dict(), partial)
         partial.replace(path)
     weights = load_file(path)
-    probe = Probe(weights["project.weight"].shape[1])
+    features = weights["members.0.project.weight"].shape[1]
+    probe = Probe([_Member(features) for _ in range(_MEMBERS)])
     probe.load_state_dict(weights)
     return probe.eval().requires_grad_(False)
 
@@ -84,10 +101,14 @@ def _fit(encoder: Siglip) -> Probe:
         *_batches(encoder, list(corpus.questions()), set(HEADS) - {"reply"}),
         *_batches(encoder, 3 * list(corpus.replies()), {"reply"}),
     ]
-    order = random.Random(0)
+    return Probe([_fit_member(batches, seed) for seed in range(_MEMBERS)])
+
+
+def _fit_member(batches: list[_Batch], seed: int) -> _Member:
+    order = random.Random(seed)
     with torch.random.fork_rng([]), torch.enable_grad():
-        torch.manual_seed(0)
-        probe = Probe(batches[0][0].shape[-1])
+        torch.manual_seed(seed)
+        probe = _Member(batches[0][0].shape[-1])
         optimiser = torch.optim.AdamW(probe.parameters(), weight_decay=0.1, fused=True)
         schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 3e-3, _EPOCHS * len(batches))
         for _ in range(_EPOCHS):
@@ -110,9 +131,7 @@ def _fit(encoder: Siglip) -> Probe:
     return probe
 
 
-def _batches(
-    encoder: Siglip, examples: Sequence[Example], heads: set[str]
-) -> list[tuple[Tensor, dict[str, Tensor], Tensor]]:
+def _batches(encoder: Siglip, examples: Sequence[Example], heads: set[str]) -> list[_Batch]:
     """Batches of equal length, so that nothing is padded: states, targets and subject tags."""
     tokenized = [(*encoder.tokenize(example.text), example) for example in examples]
     random.Random(0).shuffle(tokenized)

@@ -12,6 +12,7 @@ from latentstream_ros.language.subjects import Subjects
 from latentstream_ros.models.siglip import Siglip
 
 _SURE = 0.75
+_NEVER_POLAR = ("when", "lasting", "often", "where", "beside", "summary")
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,7 @@ class Reader:
         kinds = heads["kind"]
         if choices:
             # Choices settle the form, and so rule out the kinds that cannot take it.
-            barred = ("when", "where", "beside", "summary") if polar else ("seen", "present")
+            barred = _NEVER_POLAR if polar else ("seen", "present")
             kinds = {kind: odds for kind, odds in kinds.items() if kind not in barred}
         return Reading(
             kind=max(kinds, key=kinds.__getitem__),

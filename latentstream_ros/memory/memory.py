@@ -4,6 +4,7 @@ import threading
 from collections import deque
 from collections.abc import Mapping
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Literal
 
 import numpy as np
@@ -12,7 +13,7 @@ from cachetools import LRUCache
 
 from latentstream_ros.camera.decode import BadImageError
 from latentstream_ros.camera.keyframe import Keyframe
-from latentstream_ros.clock import Timeline
+from latentstream_ros.clock import SECOND, YEAR_2000, Timeline
 from latentstream_ros.config import Config
 from latentstream_ros.memory.arrival import Arrivals
 from latentstream_ros.memory.budget import THIN_FROM, Budget
@@ -160,6 +161,12 @@ class Memory:
                 if arrivals.newest is not None
             }
             return Snapshot(self.timeline.now(), self._index.history(), self._hsm.bank, cameras)
+
+    def date_of(self, time: int) -> datetime | None:
+        """The local date and time of a memory time; None if the clock tells no date."""
+        offset = self.timeline.offset
+        reading = time - ((self.store.note("clock offset") or 0) if offset is None else offset)
+        return datetime.fromtimestamp(reading / SECOND) if reading > YEAR_2000 else None
 
     def worth_consolidating(self, count: int) -> list[int]:
         """The frames to rebuild HSM from: the latest events, and a spread of older ones."""

@@ -1,16 +1,13 @@
 """Sightings of a thing, without the VLM unless it is asked to check them."""
 
-from collections.abc import Iterator
-
 import numpy as np
 from scipy.special import expit
 
 from latentstream_ros.errors import InputError
-from latentstream_ros.memory.index import Floats, History
 from latentstream_ros.messages import FindOptions
 from latentstream_ros.query.inquiry import Finding, Inquiry
 from latentstream_ros.query.policies import POLICIES, Policy
-from latentstream_ros.query.relevance import AS_GOOD, LOOKALIKE, VLM_WEIGHT, priors_of, stretch
+from latentstream_ros.query.relevance import LOOKALIKE, VLM_WEIGHT, priors_of, sightings
 
 _WORTH_CHECKING = -2.5
 
@@ -34,7 +31,7 @@ def _find(inquiry: Inquiry, options: FindOptions) -> Finding:
         close = np.hypot(*(mapped.places - options.near).T) <= options.radius
         priors = np.where(np.isin(history.ids, mapped.ids[close]), priors, -np.inf)
     frames, scores = [], []
-    for tried, at in enumerate(_sightings(history, priors, floor, options.order), 1):
+    for tried, at in enumerate(sightings(history, priors, floor, options.order), 1):
         frame, log_odds = inquiry.frames(history[[at]])[0], float(priors[at])
         if options.verify:
             log_odds += VLM_WEIGHT * inquiry.sees(frame, thing)
@@ -44,22 +41,3 @@ def _find(inquiry: Inquiry, options: FindOptions) -> Finding:
         if len(frames) == options.count or tried == 3 * options.count:
             break
     return Finding("", frames, scores=scores)
-
-
-def _sightings(history: History, priors: Floats, floor: float, order: str) -> Iterator[int]:
-    """One frame for each stretch in which the thing was in view."""
-    open_ = priors > floor
-    while len(left := np.flatnonzero(open_)):
-        seed = {"newest": left[-1], "oldest": left[0], "best": left[priors[left].argmax()]}[order]
-        members = stretch(history, priors, int(seed))
-        members = members[open_[members]]
-        good = members[priors[members] > priors[members].max() - AS_GOOD]
-        yield int({"newest": good[-1], "oldest": good[0], "best": seed}[order])
-        open_[members] = False
-        own = history.rows["camera"] == history.rows["camera"][seed]
-        # Weaker frames on either side are the same sighting fading in and out.
-        for side in (
-            np.flatnonzero(own[: members[0]])[::-1],
-            members[-1] + 1 + np.flatnonzero(own[members[-1] + 1 :]),
-        ):
-            open_[side[: np.argmin(np.append(open_[side], False))]] = False

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 from scipy.special import logit
 from torch import Tensor
 
+from latentstream_ros.language.categories import plainly
 from latentstream_ros.memory.memory import Memory, Snapshot
 from latentstream_ros.messages import Answer, Request, Status
 from latentstream_ros.query.inquiry import Models
@@ -62,7 +63,7 @@ class Gate:
         if self._query is None and models.reader and models.encoder:
             reading = models.reader.read(request.question, request.choices)
             self._presence = reading.kind in ("present", "seen") and bool(reading.subjects.whole)
-            self._query = models.encoder.query_for([reading.subjects.whole or request.question])[0]
+            self._query = models.encoder.query_for([plainly(reading.subjects.whole or request.question)])[0]
         previous, glances, opens = self._previous, {}, self._asked is None
         for camera in (name for name in snapshot.history.cameras if request.camera in ("", name)):
             newest = snapshot.history.of_camera(camera)[-1:]

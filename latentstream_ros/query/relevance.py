@@ -1,10 +1,12 @@
 """How likely each frame is to show a thing, by SigLIP alone, and the events that stand out."""
 
 import re
+from collections.abc import Iterator
 
 import numpy as np
 
 from latentstream_ros.clock import SECOND
+from latentstream_ros.language.categories import is_broad, plainly
 from latentstream_ros.memory.index import Floats, History, Indices
 from latentstream_ros.models.siglip import Siglip
 from latentstream_ros.query.inquiry import Inquiry
@@ -12,6 +14,7 @@ from latentstream_ros.query.inquiry import Inquiry
 # With VLM_WEIGHT, a logistic fit of "the thing is in the frame" to the two models' log-odds.
 _SLOPE, _OFFSET = 1.15, 6.9
 VLM_WEIGHT = 0.9
+_BROAD = 2.5
 LOOKALIKE = 4.0
 """A candidate this far below the best one is taken for something that only looks like it."""
 AS_GOOD = 1.0
@@ -26,6 +29,7 @@ def log_odds_of(encoder: Siglip, cosines: Floats) -> Floats:
 
 def priors_of(inquiry: Inquiry, thing: str) -> Floats:
     """The log-odds that the thing is in each frame of the inquiry's history."""
+    thing = plainly(thing)
     qualified = re.fullmatch(r"((?:an?|the) )?(?!(?:an?|the|my|any|some) )\w+ (\w+)", thing.lower())
     texts = [thing, f"{qualified[1] or ''}{qualified[2]}"] if qualified else [thing]
     queries = inquiry.queries(texts)
@@ -34,18 +38,21 @@ def priors_of(inquiry: Inquiry, thing: str) -> Floats:
         # A green mug scores well on "red mug". What gives it away is scoring better on "mug".
         plain = log_odds_of(inquiry.encoder, inquiry.history.cosines(queries[1]))
         priors -= 1.5 * np.maximum(plain - priors - AS_GOOD, 0)
-    return priors
+    return priors + _BROAD * is_broad(thing)
 
 
-def peaks(history: History, scores: Floats, count: int) -> Indices:
-    """The best frame of each of the best `count` events, best first."""
+def peaks(history: History, scores: Floats, count: int, alike: float = 0) -> Indices:
+    """The best frame of each of the best `count` events, best first.
+
+    Of events that score within `alike`, the newer comes first. A robot sees most things many times,
+    and the latest time is the likeliest to be true still, and to have its tokens cached.
+    """
     scores, events = scores.copy(), history.events.copy()
     found: list[int] = []
-    while len(found) < min(count, len(scores)) and np.isfinite(
-        scores[best := int(scores.argmax())]
-    ):
-        found.append(best)
-        scores[events == events[best]] = -np.inf
+    while len(found) < min(count, len(scores)) and np.isfinite(top := scores.max()):
+        members = np.flatnonzero(events == events[np.flatnonzero(scores >= top - alike)[-1]])
+        found.append(members[scores[members].argmax()])
+        scores[members] = -np.inf
     return np.array(found, int)
 
 
@@ -63,3 +70,22 @@ def stretch(history: History, priors: Floats, at: int) -> Indices:
     breaks = (np.diff(np.cumsum(own)[seen]) > 1) & (np.diff(history.times[seen]) > _GAP)
     number = np.concatenate([[0], np.cumsum(breaks)])
     return np.asarray(seen[number == number[seen == at]])
+
+
+def sightings(history: History, priors: Floats, floor: float, order: str) -> Iterator[int]:
+    """One frame for each stretch in which the thing was in view."""
+    open_ = priors > floor
+    while len(left := np.flatnonzero(open_)):
+        seed = {"newest": left[-1], "oldest": left[0], "best": left[priors[left].argmax()]}[order]
+        members = stretch(history, priors, int(seed))
+        members = members[open_[members]]
+        good = members[priors[members] > priors[members].max() - AS_GOOD]
+        yield int({"newest": good[-1], "oldest": good[0], "best": seed}[order])
+        open_[members] = False
+        own = history.rows["camera"] == history.rows["camera"][seed]
+        # Weaker frames on either side are the same sighting fading in and out.
+        for side in (
+            np.flatnonzero(own[: members[0]])[::-1],
+            members[-1] + 1 + np.flatnonzero(own[members[-1] + 1 :]),
+        ):
+            open_[side[: np.argmin(np.append(open_[side], False))]] = False

@@ -28,6 +28,23 @@ def test_kind_and_subjects(models, question, kind, subjects):
     assert (reading.kind, reading.subjects.phrases()) == (kind, subjects)
 
 
+@pytest.mark.parametrize(
+    ("question", "sense"),
+    [
+        ("What did you see 7 minutes ago?", "ago"),
+        ("Did you see a heron two hours ago?", "ago"),
+        ("What was on the bench ten minutes ago?", "ago"),
+        ("Was hast du vor 5 Minuten gesehen?", "ago"),
+        ("Did you see a heron less than 3 minutes ago?", "within"),
+        ("Any herons in the past 7 minutes?", "within"),
+        ("Did you see a heron more than 6 minutes ago?", "older"),
+        ("What did you pass in the first 12 seconds?", "opening"),
+    ],
+)
+def test_how_a_length_of_time_is_meant(models, question, sense):
+    assert models.reader.read(question).sense == sense
+
+
 def test_choices_are_read_for_their_meaning(models):
     reading = models.reader.read("Seen a fox?", ["No, I have not.", "Yes, I saw one."])
     assert (reading.replies, reading.polar) == (("no", "yes"), True)

@@ -1,5 +1,7 @@
 """The default policy on real weights and real photographs."""
 
+from datetime import datetime
+
 import pytest
 from footage import keyframe, photo
 
@@ -38,6 +40,10 @@ def ask(models, tour):
         ("Have you come across a giraffe?", YES_NO, "no", "past", (0, 29)),
         ("When did you last see the cat?", (), "10 seconds ago", "past", (19, 19)),
         ("When did you first see the cat?", (), "29 seconds ago", "past", (0, 0)),
+        ("How many times have you seen a cat?", (), "2 times", "past", (15, 19)),
+        ("How often did you see the rocket?", ("never", "once", "twice"), "once", "past", (20, 24)),
+        ("How often was there a giraffe?", (), "0 times", "past", (0, 29)),
+        ("How long did you see the astronaut for?", (), "about 5 seconds", "past", (14, 14)),
         ("Did the rocket come before the coffee?", (), "no", "past", (5, 9)),
         ("Which came later?", ("the astronaut", "the cup"), "the astronaut", "past", (10, 14)),
         ("Any coffee in the last 15 seconds?", YES_NO, "no", "window", (14, 29)),
@@ -113,6 +119,42 @@ def test_change_is_found_in_the_place_in_view(models):
     assert robot.ask("Has the motorcycle moved?", YES_NO).text == "no"
     given = robot.ask("What was added?", ("a dog", "nothing", "a cat"))
     assert (given.text, [item.time // SECOND for item in given.evidence]) == ("a cat", [4, 2])
+
+
+def test_calendar_words_set_a_window(models):
+    robot = Robot(models)
+    robot.see(photo("coffee.png"))
+    assert robot.ask("Did you see a coffee yesterday?", YES_NO).scope == "past"  # No date yet.
+    robot = Robot(models)
+    for name, when in (("chelsea.png", "09 15:00"), ("coffee.png", "10 09:00")):
+        robot.second = int(datetime.fromisoformat(f"2027-03-{when}").timestamp())
+        robot.see(photo(name))
+    for question, expected, scope in (
+        ("Did you see a cat yesterday?", "yes", "window"),
+        ("Have you seen a cat today?", "no", "window"),
+        ("Was there a coffee yesterday around 3 pm?", "no", "window"),
+        ("Is there a coffee in front of you this morning?", "yes", "now"),
+    ):
+        given = robot.ask(question, YES_NO)
+        assert (given.text, given.scope) == (expected, scope), question
+    assert robot.ask("What did you see on Monday?").status == Status.BEYOND_MEMORY
+    assert robot.ask("What did you see last night?").status == Status.NO_FRAMES
+
+
+def test_of_like_sightings_the_latest_is_the_evidence(ask):
+    assert ask("Have you seen a cat?", YES_NO).evidence[0].time >= 15 * SECOND
+
+
+@pytest.mark.parametrize(
+    ("question", "there"),
+    [("Is anybody there?", "astronaut.png"), ("Can you see an animal?", "chelsea.png")],
+)
+def test_a_broad_word_finds_what_falls_under_it(models, question, there):
+    robot = Robot(models)
+    for name in ("coffee.png", "astronaut.png", "chelsea.png", "rocket.jpg"):
+        robot.see(photo(name))
+        given = robot.ask(question, YES_NO)
+        assert (given.text == "yes") == (name == there) and given.probability > 0.7
 
 
 def test_a_blind_robot_says_so_and_still_remembers(models):

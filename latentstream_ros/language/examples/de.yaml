@@ -1,4 +1,5 @@
 fills:
+  who: "jemand | irgendjemand"
   a: >-
     eine Leiter | einen roten Eimer | ein Fahrrad | einen Mann mit Hut | eine Katze |
     ein Paket auf dem Boden | einen Apfel | Werkzeug | ein Schiff
@@ -28,6 +29,7 @@ questions:
     Welches {noun} ist im Bild? | Beschreibe die Szene | Wo bist du?
   now polar: "Ist {the} offen? | Ist {the} gerade rot?"
   present polar: >-
+    Ist {who} da? | Ist {who} hier? |
     Siehst du {a}? | Ist {the} jetzt im Bild? | Gibt es hier {a}? | Ist {the} noch da?
   past: >-
     Welche Farbe hatte {the}? | Was lag vorhin auf {place}? | Wie viele {nouns} waren da? |
@@ -44,6 +46,8 @@ questions:
     Wann hast du {a} zuletzt gesehen? | Wie lange ist es her, dass {the} da war? |
     Wann war {the} das letzte Mal zu sehen?
   when first: "Wann hast du {a} zum ersten Mal gesehen? | Wann tauchte {the} zuerst auf?"
+  lasting last: "Wie lange war {the} da? | Wie lange war {the} zu sehen?"
+  often: "Wie oft hast du {a} gesehen? | Wie viele Male war {the} da?"
   where last: "Wo hast du {a} zuletzt gesehen? | Wo war {the}? | Wo ist {the}?"
   where first: "Wo war {the} zuerst?"
   order first: "Was hast du zuerst gesehen, {a} oder {a}? | Was kam früher, {the} oder {the}?"

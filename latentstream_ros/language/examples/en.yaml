@@ -1,7 +1,7 @@
 # Worked examples from which the question reader is fitted. Nothing is matched against them.
 #
 # Each key of `questions` is a kind and its flags; `|` separates the examples.
-# {a}, {the}, {noun}, {nouns} and {place} stand for a subject. {t} is where a time phrase may
+# {a}, {the}, {noun}, {nouns}, {who} and {place} stand for a subject. {t} is where a time phrase may
 # stand, and {T} where one must. In `shapes`, * is any of ImageNet's class names and ~ an
 # adjective; they give the subjects far more variety than `fills` could list. In `times`, # is any
 # of `lengths`; in `questions`, % is any of `states`.
@@ -37,6 +37,7 @@ fills:
   nouns: >-
     people | chairs | boxes | cars | bottles | animals | apples | traffic cones | windows |
     coins | tools | children | ducks | red crates
+  who: "anyone | someone | anybody | somebody"
   place: >-
     the desk | the floor | the shelf | the counter | the grass | the road | the workbench |
     the plate | the sand | the whiteboard
@@ -64,16 +65,23 @@ adjectives: >-
 lengths: >-
   five minutes | 30 seconds | 2 minutes | ten seconds | three hours | 45 s | 90 seconds | 15 min |
   20 seconds | minute | hour | half minute | half hour | 2 days | 60 seconds | forty seconds |
-  few minutes | couple of minutes | 8 secs | two minutes | 25 seconds | 4 hours
+  few minutes | couple of minutes | 8 secs | two minutes | 25 seconds | 4 hours |
+  an hour | a minute | half an hour | a day
 times:
   within: >-
     in the last # | in the last # | in the past # | during the last # | over the past # |
     within the last # | in the previous # | over the last # | in the final # | for the last # |
     in the most recent # | since # ago | less than # ago | last # | past # only | within # |
     in the preceding # | in these last # | no more than # ago | under # ago
-  ago: "# ago | about # ago | around # back | roughly # ago | # earlier | some # ago"
-  older: "more than # ago | over # ago | at least # ago | before the last #"
-  opening: "in the first # | during the first # | in your first # | in the opening # of the run"
+  ago: >-
+    # ago | # ago | # ago | # ago | # ago | # ago | # ago | # ago | # back | about # ago |
+    around # ago | around # back | roughly # ago | # earlier | some # ago | exactly # ago
+  older: >-
+    more than # ago | more than # ago | over # ago | over # ago | at least # ago |
+    before the last # | longer than # ago | earlier than # ago
+  opening: >-
+    in the first # | in the first # | during the first # | in your first # | within the first # |
+    in the opening # of the run
 synonyms:
   see: "notice | spot | observe | come across | encounter | meet | witness | catch sight of | view"
   saw: "noticed | spotted | observed | came across | encountered | met | passed"
@@ -139,7 +147,7 @@ questions:
     Is {the} upright at the moment? | Does {the} look damaged? | Is {the} empty now? |
     Is {the} wearing a helmet? | Is {the} closed or not? | Is {the} moving? | Is it raining? |
     Is the way clear? | Are you indoors? | Is it daytime? | Are we outside right now? |
-    Is it safe to drive on?
+    Is it safe to drive on? | Is anyone %? | Is somebody %?
   present polar: >-
     Any sign of {a} in the present view? | Is {a} on screen? | Can {a} be seen from here? |
     Is anything like {a} in front of you? |
@@ -150,6 +158,8 @@ questions:
     Can you still see {the}? | Is {the} here? | Do you have {a} in view currently? |
     Check whether there is {a} ahead | {noun} in view now? | Is {a} present? |
     Tell me if you can see {a} | Is {the} in the picture at this very moment? |
+    Is {who} there? | Is {who} here? | Is there {who} in front of you? | Can you see {who}? |
+    Is {who} around? | {who} in sight? | Is {who} in the room? | Tell me when {who} comes in |
     Is that {a} on camera? | Got {a} in front of you?
   past: >-
     Do you recall which {noun} lay on {place}? | Can you remember what stood on {place}? |
@@ -232,6 +242,8 @@ questions:
     Along the route, did you find {a}? | Have you seen {a} before? |
     Would you say you have laid eyes on {a}? | Any {nouns} so far? |
     Search your memory for {a}. Is there one? | Did you ever get a glimpse of {a}? |
+    Did {who} come in {t}? | Have you seen {who} {t}? | Was {who} here {t}? |
+    Has {who} been by {t}? | {noun} {T}? | {nouns} {T}? |
     Was {the} ever on camera? | Spot {a} anywhere?
   when last: >-
     When did you last see {the}? | When did you see {a}? | How long ago did you see {the}? |
@@ -241,6 +253,7 @@ questions:
     When was {the} here? | {noun} last seen when | How recently did {the} appear? |
     At what point did you most recently spot {a}? | Tell me when {the} was last visible |
     How many minutes ago was {the} there? | How long since {the}? |
+    When was {who} last here? | When did you last see {who}? |
     Do you remember when you passed {the}? | When did {the} leave?
   when first: >-
     When did you first see {the}? | When did {the} first appear? |
@@ -248,6 +261,18 @@ questions:
     How long ago did {a} first show up? | What was the earliest time you saw {the}? |
     Time of the first {noun} sighting | At what point did you first come across {a}? |
     Tell me when {the} initially came into view | {noun} first seen when
+  lasting last: >-
+    How long was {the} there? | For how long did you see {the}? | How long did {the} stay? |
+    How long was {the} in view? | For how many seconds was {the} visible? |
+    How much time did you spend looking at {the}? | How long did {the} remain on camera? |
+    What was the duration of the {noun} sighting? | How long has {the} been here?
+  lasting first: "How long did {the} stay the first time? | How long was the first {noun} in view?"
+  often: >-
+    How many times did you see {the} {t}? | How often have you seen {a} {t}? |
+    How many times has {the} come by {t}? | On how many occasions did {a} appear {t}? |
+    Count the times you saw {the} | How often did you pass {the} {t}? |
+    Number of {noun} sightings {t}? | How many separate times was {the} in view? |
+    Did you see {the} once or twice?
   where last: >-
     Where did you last see {the}? | Where did you see {a}? | Where was {the}? |
     Where is {the}? | Where did I leave {the}? | Where can I find {a}? |
@@ -273,6 +298,7 @@ questions:
     {the} or {the}, which one was first? | Who arrived first, {the} or {the}? |
     Between {a} and {a}, which did you come across earliest? |
     Which was longer ago, {the} or {the}? | first seen, {noun} or {noun} |
+    Which of these {nouns} did you see first? | Which of the following {nouns} came earliest? |
     Which of these did you see first? | Which one came before the other? |
     Which of the following appeared earliest? | Did you see {the} or {the} first? |
     Tell me which you passed before the other, {a} or {a} | Earlier one, {noun} or {noun}? |
@@ -289,6 +315,7 @@ questions:
     Which appeared more recently, {the} or {the}? |
     Of {the} and {the}, which showed up second? | {the} or {the}, which one was last? |
     Who arrived later, {the} or {the}? | Between {a} and {a}, which is the more recent? |
+    Which of these {nouns} did you pass last? | Of these {nouns}, which is the most recent? |
     Which of these did you see most recently? | Which one came after the other? |
     Did you see {the} or {the} last? | Which of the following appeared latest? |
     later one, {noun} or {noun} | You saw {a} and {a}. Which came afterwards? |
@@ -348,14 +375,16 @@ questions:
     What has turned up since you got here? | What was put down while you watched? |
     What's new since you stopped?
   change added just: >-
-    What just showed up? | What has just been added? | What came into view just now?
+    What just showed up? | What has just been added? | What came into view just now? |
+    What has just appeared? | Who just arrived? | What just turned up?
   change gone: >-
     What has been taken away? | What is missing from {place}? | What has gone {t}? |
     What was removed from {place}? | What disappeared? |
     What was here earlier that is no longer here? | Something vanished. What was it? |
     Which {noun} is no longer there? | What used to be here? | Which {noun} is gone? | Which {noun} used to be here instead of {the}? |
     What stood here before, where {the} is now? | What did {the} replace? |
-    What was in this spot before {the} took its place?
+    What was in this spot before {the} took its place? |
+    Which {noun} stood here earlier, in the place of {the}? | What {noun} was here before {the} came?
   change gone visit: >-
     What is missing compared with last time? | What has gone since you were here before? |
     What was here on your last visit but isn't now?

@@ -38,6 +38,8 @@ questions:
     ¿Has visto {a} {t}? | ¿Viste {a} en algún momento? | ¿Hubo {a} {t}? | ¿Apareció {a} {t}?
   when last: "¿Cuándo viste {the} por última vez? | ¿Hace cuánto viste {a}?"
   when first: "¿Cuándo viste {the} por primera vez?"
+  lasting last: "¿Durante cuánto tiempo viste {the}?"
+  often: "¿Cuántas veces viste {the}?"
   where last: "¿Dónde viste {the} por última vez? | ¿Dónde estaba {the}? | ¿Dónde está {the}?"
   where first: "¿Dónde viste {the} por primera vez?"
   order first: "¿Qué viste primero, {a} o {a}? | ¿Qué apareció antes, {the} o {the}?"

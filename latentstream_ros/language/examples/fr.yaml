@@ -43,6 +43,8 @@ questions:
     Quand as-tu vu {the} pour la dernière fois ? |
     Il y a combien de temps que tu as vu {the} ? | Quand {the} est-il passé ?
   when first: "Quand as-tu vu {the} pour la première fois ?"
+  lasting last: "Combien de temps as-tu vu {the} ?"
+  often: "Combien de fois as-tu vu {the} ?"
   where last: >-
     Où as-tu vu {the} pour la dernière fois ? | Où était {the} ? | Où se trouve {the} ?
   where first: "Où était {the} la première fois ?"

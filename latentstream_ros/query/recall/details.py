@@ -14,7 +14,7 @@ from latentstream_ros.messages import Status, UnansweredError
 from latentstream_ros.query.inquiry import Finding, Inquiry
 from latentstream_ros.query.recall.replies import ago, not_seen, yes_or_no
 from latentstream_ros.query.recall.search import Search
-from latentstream_ros.query.relevance import face_of, log_odds_of, peaks
+from latentstream_ros.query.relevance import AS_GOOD, face_of, log_odds_of, peaks
 from latentstream_ros.query.sight import current_frames
 
 _SECOND_OPINION = 0.5
@@ -108,7 +108,7 @@ def _frames_for_choices(inquiry: Inquiry, search: Search) -> list[Frame]:
     queries = inquiry.queries([f"{search.thing}, {c}" for c in inquiry.request.choices])
     joint = log_odds_of(inquiry.encoder, np.max([history.cosines(query) for query in queries], 0))
     scores = (search.priors + joint) / 2
-    best = peaks(history, scores, min(2, inquiry.config.query.frames))
+    best = peaks(history, scores, min(2, inquiry.config.query.frames), AS_GOOD)
     chosen = [
         face_of(history, scores, at) for at in best if scores[at] > scores[best[0]] - _RUNNER_UP
     ]

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import expit
 
 from latentstream_ros.clock import SECOND
-from latentstream_ros.language.durations import find_duration
+from latentstream_ros.language.durations import find_count, find_duration
 from latentstream_ros.language.reader import Reading
 from latentstream_ros.memory.index import Floats
 from latentstream_ros.memory.store import Frame
@@ -36,10 +36,23 @@ def not_seen(thing: str, where: str = "in memory") -> UnansweredError:
 
 def ago(inquiry: Inquiry, frame: Frame) -> str:
     seconds = (inquiry.snapshot.now - frame.time) / SECOND
-    if seconds < 2:
-        return "just now"
+    return "just now" if seconds < 2 else f"{length(seconds)} ago"
+
+
+def length(seconds: float) -> str:
     name, size = next((unit for unit in _UNITS if seconds >= 2 * unit[1]), ("seconds", 1))
-    return f"{seconds / size:.0f} {name} ago"
+    count = max(1, round(seconds / size))
+    return f"{count} {name.removesuffix('s' * (count == 1))}"
+
+
+def fit_to_count(choices: Sequence[str], meanings: Sequence[str], count: int) -> Floats | None:
+    """Log-odds of choices such as "twice". None if none of them is a number."""
+    stated = (
+        0 if meaning == "no" else find_count(choice)
+        for choice, meaning in zip(choices, meanings, strict=True)
+    )
+    misfits = np.array([math.inf if each is None else abs(each - count) for each in stated])
+    return -3.0 * misfits if misfits.min() < math.inf else None
 
 
 def fit_to_age(choices: Sequence[str], meanings: Sequence[str], age: float) -> Floats | None:

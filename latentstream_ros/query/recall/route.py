@@ -2,8 +2,10 @@
 
 import dataclasses
 from collections.abc import Callable
+from datetime import datetime
 
 from latentstream_ros.clock import SECOND, nanoseconds
+from latentstream_ros.language.periods import Period, find_period
 from latentstream_ros.language.reader import Reading
 from latentstream_ros.query.inquiry import Finding, Inquiry
 from latentstream_ros.query.recall import details, timing
@@ -12,12 +14,16 @@ from latentstream_ros.query.recall.search import Search
 from latentstream_ros.query.recall.summary import summary
 from latentstream_ros.query.sight import restrict
 
+_Window = tuple[int | None, int | None]
+
 _WAYS: dict[str, Callable[[Inquiry, Reading], Finding]] = {
     "now": details.now,
     "present": details.present,
     "past": details.past,
     "seen": details.seen,
     "when": timing.when,
+    "lasting": timing.how_long,
+    "often": timing.how_often,
     "where": timing.where,
     "order": timing.order,
     "beside": timing.beside,
@@ -29,10 +35,7 @@ _IN_THE_PRESENT = {"seen": "present", "where": "now", "past": "now", "summary": 
 
 
 def recall(inquiry: Inquiry) -> Finding:
-    assert inquiry.models.reader
-    reading = inquiry.models.reader.read(inquiry.request.question, inquiry.request.choices)
-    if not (inquiry.scope or inquiry.request.scope) and reading.duration is not None:
-        _narrow_to_wording(inquiry, reading)
+    reading = _read(inquiry)
     if _stays(inquiry, reading):
         kind = _IN_THE_PRESENT.get(reading.kind, reading.kind)
     else:
@@ -48,6 +51,40 @@ def recall(inquiry: Inquiry) -> Finding:
     return _WAYS[kind](inquiry, dataclasses.replace(reading, kind=kind))
 
 
+def _read(inquiry: Inquiry) -> Reading:
+    """Also narrows the inquiry to the time that the wording names, unless the request names one."""
+    assert inquiry.models.reader
+    request, today = inquiry.request, inquiry.memory.date_of(inquiry.snapshot.now)
+    period = today and find_period(request.question, today)
+    reading = inquiry.models.reader.read(
+        period.rest if period else request.question, request.choices
+    )
+    if inquiry.scope or request.scope:
+        return reading
+
+    def narrow(window: _Window | None) -> None:
+        if window:
+            # A change since some time ago still has now as its other end.
+            restrict(inquiry, window[0], None if reading.kind == "change" else window[1])
+
+    if today and period:
+        narrow(_window_of_period(period, reading, today, inquiry.snapshot.now))
+    narrow(_window_of_duration(inquiry, reading))
+    return reading
+
+
+def _window_of_period(
+    period: Period, reading: Reading, today: datetime, now: int
+) -> _Window | None:
+    since, until = (
+        None if end is None else now + nanoseconds(end.timestamp() - today.timestamp())
+        for end in (period.since, period.until)
+    )
+    under_way = since is not None and until is not None and since <= now < until
+    # "Is the door open today?" is about now.
+    return None if under_way and reading.about_now > 0.5 else (since, until)
+
+
 def _stays(inquiry: Inquiry, reading: Reading) -> bool:
     """WRWS's choice between staying and retrieving, with the wording as its prior."""
     if inquiry.scope or inquiry.request.scope:
@@ -59,16 +96,15 @@ def _stays(inquiry: Inquiry, reading: Reading) -> bool:
     return prior * alpha > (1 - prior) * (1 - alpha)
 
 
-def _narrow_to_wording(inquiry: Inquiry, reading: Reading) -> None:
-    assert reading.duration is not None
+def _window_of_duration(inquiry: Inquiry, reading: Reading) -> _Window | None:
+    if reading.duration is None:
+        return None
     length, now = nanoseconds(reading.duration), inquiry.snapshot.now
     slack = max(length // 4, 2 * SECOND)
-    windows = {
+    windows: dict[str, _Window] = {
         "within": (now - length, None),
         "ago": (now - length - slack, now - length + slack),
         "older": (None, now - length),
         "opening": (None, int(inquiry.history.times[0]) + length),
     }
-    since, until = windows[reading.sense]
-    # A change since some time ago still has now as its other end.
-    restrict(inquiry, since, None if reading.kind == "change" else until)
+    return windows[reading.sense]

@@ -1,5 +1,6 @@
 """Looking for one thing in memory: SigLIP proposes events, and the VLM checks them."""
 
+import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,11 +11,13 @@ from scipy.special import entr, softmax
 from latentstream_ros.memory.store import Frame
 from latentstream_ros.query.inquiry import Inquiry
 from latentstream_ros.query.relevance import (
+    AS_GOOD,
     LOOKALIKE,
     VLM_WEIGHT,
     face_of,
     peaks,
     priors_of,
+    sightings,
     stretch,
 )
 
@@ -64,7 +67,7 @@ class Search:
     def best(self) -> Sighting:
         """The first candidate that passes its check or, failing that, the least bad."""
         checked: list[Sighting] = []
-        for at in peaks(self._history, self.priors, self._inquiry.config.query.frames):
+        for at in peaks(self._history, self.priors, self._inquiry.config.query.frames, AS_GOOD):
             if checked and (checked[-1].log_odds > 0 or self.priors[at] < _HOPELESS / 2):
                 break
             checked.append(self._sighting(at))
@@ -74,10 +77,26 @@ class Search:
         """The `first`, `second` or `last` true sighting, rather than the most similar."""
         best = self.best
         if best.log_odds > 0:
-            sightings = self._in_turn(best, newest_first=end == "last")
-            found = next(sightings, best)
-            return next(sightings, found) if end == "second" else found
+            in_turn = self._in_turn(best, newest_first=end == "last")
+            found = next(in_turn, best)
+            return next(in_turn, found) if end == "second" else found
         return best
+
+    def every(self, most: int) -> list[Sighting]:
+        """Up to `most` sightings, the latest first. Cameras that saw it together count once."""
+        if self.best.log_odds <= 0:
+            return []
+        found: list[Sighting] = []
+        floor = max(_HOPELESS, float(self.priors.max()) - LOOKALIKE)
+        for at in itertools.islice(
+            sightings(self._history, self.priors, floor, "newest"), 2 * most
+        ):
+            self._inquiry.hooks.checkpoint()
+            affordable = len(self._votes) < 2 * self._inquiry.config.query.frames
+            each = self._sighting(at, _BEYOND_DOUBT if affordable else -np.inf)
+            if each.log_odds > 0 and not (found and each.last.time >= found[-1].first.time):
+                found.append(each)
+        return found[:most] or [self.best]
 
     def _in_turn(self, best: Sighting, *, newest_first: bool) -> Iterator[Sighting]:
         times = self._history.times
@@ -88,18 +107,18 @@ class Search:
                 return
             edge = np.flatnonzero(open_)[-1 if newest_first else 0]
             event = open_ & (self._history.events == self._history.events[edge])
-            sighting = self._sighting(int(np.where(event, self.priors, -np.inf).argmax()), bar)
+            at = int(np.where(event, self.priors, -np.inf).argmax())
+            sighting = self._sighting(at, max(bar, _BEYOND_DOUBT))
             open_ &= ~event
             if sighting.log_odds >= bar:
                 open_ &= (times < sighting.first.time) | (times > sighting.last.time)
                 yield sighting
         yield best
 
-    def _sighting(self, at: int, bar: float | None = None) -> Sighting:
-        """The stretch round the frame at `at`. Far enough over a `bar`, it needs no check."""
+    def _sighting(self, at: int, trusted: float = np.inf) -> Sighting:
+        """The stretch round the frame at `at`. A prior above `trusted` needs no check."""
         history, prior = self._history, float(self.priors[at])
         frame = self._inquiry.frames(history[[face_of(history, self.priors, at)]])[0]
-        sure = bar is not None and prior > max(bar, _BEYOND_DOUBT)
-        log_odds = prior if sure else prior + VLM_WEIGHT * self.vote(frame)
+        log_odds = prior if prior > trusted else prior + VLM_WEIGHT * self.vote(frame)
         first, last = self._inquiry.frames(history[stretch(history, self.priors, at)[[0, -1]]])
         return Sighting(frame, first, last, log_odds)

@@ -1,4 +1,7 @@
-"""Questions about when, where and in what order. Times come from the evidence alone."""
+"""Questions about when, how long, how often, where and in what order.
+
+Times come from the evidence alone.
+"""
 
 import dataclasses
 
@@ -11,12 +14,20 @@ from latentstream_ros.language.reader import Reading
 from latentstream_ros.messages import Status, UnansweredError
 from latentstream_ros.query.inquiry import Finding, Inquiry
 from latentstream_ros.query.recall.details import answer_from, past
-from latentstream_ros.query.recall.replies import ago, fit_to_age, not_seen, yes_or_no
+from latentstream_ros.query.recall.replies import (
+    ago,
+    fit_to_age,
+    fit_to_count,
+    length,
+    not_seen,
+    yes_or_no,
+)
 from latentstream_ros.query.recall.search import Search, Sighting
 
 _DOUBT = -1.25
 """A question that takes a sighting for granted is itself some evidence of one."""
 _OTHER_SCENE = 0.8
+_MOST_COUNTED = 100
 
 
 def when(inquiry: Inquiry, reading: Reading) -> Finding:
@@ -32,6 +43,34 @@ def when(inquiry: Inquiry, reading: Reading) -> Finding:
     if odds is None:
         return answer_from(inquiry, reading, [sighting.frame])
     return _trusted(inquiry.pick(odds, [frame]), sighting)
+
+
+def how_long(inquiry: Inquiry, reading: Reading) -> Finding:
+    """For how long the thing stayed in view, the last time or the first."""
+    sighting = _locate(inquiry, reading, reading.end or "last")
+    frames = [sighting.last, sighting.first]
+    seconds = (frames[0].time - frames[1].time) / SECOND + 1 / inquiry.config.camera.sample_rate
+    if not (choices := inquiry.request.choices):
+        return _trusted(Finding(f"About {length(seconds)}.", frames, -1, 1), sighting)
+    odds = fit_to_age(choices, reading.replies, seconds)
+    if odds is None:
+        return answer_from(inquiry, reading, [sighting.frame])
+    return _trusted(inquiry.pick(odds, frames), sighting)
+
+
+def how_often(inquiry: Inquiry, reading: Reading) -> Finding:
+    """How many separate times the thing came into view."""
+    search = Search(inquiry, reading.subjects.whole or inquiry.request.question)
+    found = search.every(_MOST_COUNTED)
+    shown = found[: inquiry.config.query.frames] or [search.best]
+    frames = [each.frame for each in shown]
+    if choices := inquiry.request.choices:
+        odds = fit_to_count(choices, reading.replies, len(found))
+        return answer_from(inquiry, reading, frames) if odds is None else inquiry.pick(odds, frames)
+    text = (
+        f"{'At least ' * (len(found) == _MOST_COUNTED)}{len(found)} time{'s' * (len(found) != 1)}."
+    )
+    return Finding(text, frames, -1, float(expit(min(abs(each.log_odds) for each in shown))))
 
 
 def where(inquiry: Inquiry, reading: Reading) -> Finding:

@@ -1,13 +1,14 @@
-"""The change gate, against asking the VLM on every frame: measure_watches.py RECORDING FROM_SECOND
+"""The change gate, against asking the VLM on every frame.
+
+    measure_watches.py RECORDING FROM_SECOND TO_SECOND [QUESTION...]
 
 The reference is the same watches without a gate. An event of it is recalled if the gated watch
-reports that state within 3 s; a gated event is false if the reference is in
-another state then.
+reports that state within 3 s; a gated event is false if the reference is in another state then.
 """
 
 import statistics
 import sys
-from collections.abc import Callable
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -43,11 +44,11 @@ class NoGate(Gate):
         return True
 
 
-def run(recording_path: Path, start: int, solve: Callable[..., Answer] = answer) -> None:
-    config, policy = Config().updated({"watches": QUESTIONS}), POLICIES["default"]
+def run(recording_path: Path, seconds: range, questions: Sequence[str]) -> None:
+    config, policy = Config().updated({"watches": questions}), POLICIES["default"]
     models, recording = load_models(config, [policy]), open_recording(recording_path)
     player = Player(recording, config, models, POLICIES["semantic"].ingest)
-    player.advance(start)
+    player.advance(seconds.start)
     reference: list[Event] = []
     gated: list[Event] = []
     both = (
@@ -59,10 +60,10 @@ def run(recording_path: Path, start: int, solve: Callable[..., Answer] = answer)
     def ask(request: Request, memory: Memory, *rest: Any) -> Answer:
         """Answers repeat, so the two runs share them."""
         key = request.question, memory.timeline.now()
-        answers[key] = answers.get(key) or solve(request, memory, *rest)
+        answers[key] = answers.get(key) or answer(request, memory, *rest)
         return answers[key]
 
-    for second in range(start, recording.duration // SECOND):
+    for second in seconds:
         player.advance(second)
         for watches in both:
             watches.look(models, Hooks(), ask)
@@ -92,6 +93,6 @@ def _state_at(reference: list[Event], event: Event) -> str:
 
 
 if __name__ == "__main__":
-    if len(sys.argv) != 3:
+    if len(sys.argv) < 4:
         sys.exit(__doc__)
-    run(Path(sys.argv[1]), int(sys.argv[2]))
+    run(Path(sys.argv[1]), range(int(sys.argv[2]), int(sys.argv[3])), sys.argv[4:] or QUESTIONS)

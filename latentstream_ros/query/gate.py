@@ -11,13 +11,17 @@ from latentstream_ros.language.categories import plainly
 from latentstream_ros.memory.memory import Memory, Snapshot
 from latentstream_ros.messages import Answer, Request, Status
 from latentstream_ros.query.inquiry import Models
-from latentstream_ros.query.relevance import log_odds_of
+from latentstream_ros.query.relevance import head_start, log_odds_of
+
+SURE_ENOUGH = 0.7
+"""A watch changes between yes and no only at this probability, so that doubt does not flicker."""
 
 _GRID = (48, 32)
 _MOVED = 12
 """Grey levels by which a cell of the grid must change."""
 _LEAST_SHIFT = 1.0
-_VLM_SWING = 1.0
+_LEAST_SWING, _SWING_BY_DISTANCE = 0.6, 16
+"""How far the VLM's log-odds may move between two frames, given their SigLIP distance."""
 _OUT_OF_SIGHT = -4.0
 
 
@@ -27,6 +31,7 @@ class _Glance:
 
     frame_id: int
     cells: NDArray[np.float32]
+    vector: Tensor
     prior: float
     """SigLIP's log-odds of the watch's subject."""
 
@@ -34,8 +39,8 @@ class _Glance:
 class Gate:
     """A still scene never opens it. In a moving one:
 
-    - A question of presence is asked again when SigLIP's score of its subject has shifted far
-      enough, the right way, to overturn the last answer.
+    - A question of presence is asked again when the last answer, shifted as SigLIP's score of its
+      subject has shifted since, comes within the VLM's reach of changing the state.
     - Any question is asked again when the scene has come to rest looking different, since SigLIP
       can miss a small change; and one that is not about presence, at every new event too.
     """
@@ -45,25 +50,27 @@ class Gate:
         self._presence = False
         self._previous: dict[str, _Glance] = {}
         self._asked: dict[str, _Glance] | None = None
-        self._log_odds = 0.0
+        self._log_odds = self._head_start = 0.0
+        self._side = 0
 
     def reset(self) -> None:
         self._asked, self._previous = None, {}
 
-    def note(self, given: Answer) -> None:
-        """Takes the VLM's answer about the frames that opened the gate."""
+    def note(self, given: Answer, state: str) -> None:
+        """Takes the VLM's answer about the frames that opened the gate, and the state after it."""
         self._asked = self._previous if given.status in (Status.OK, Status.UNSURE) else None
+        self._side = {"yes": 1, "no": -1}.get(state, 0)
         self._log_odds = 0.0
         if given.status == Status.OK:
-            self._log_odds = float(logit(min(given.probability, 0.9999))) * (
-                1 if given.choice == 0 else -1
-            )
+            sureness = float(logit(min(given.probability, 0.9999)))
+            self._log_odds = sureness if given.choice == 0 else -sureness
 
     def opens(self, request: Request, snapshot: Snapshot, memory: Memory, models: Models) -> bool:
         if self._query is None and models.reader and models.encoder:
             reading = models.reader.read(request.question, request.choices)
             self._presence = reading.kind in ("present", "seen") and bool(reading.subjects.whole)
-            self._query = models.encoder.query_for([plainly(reading.subjects.whole or request.question)])[0]
+            thing = plainly(reading.subjects.whole or request.question)
+            self._query, self._head_start = models.encoder.query_for([thing])[0], head_start(thing)
         previous, glances, opens = self._previous, {}, self._asked is None
         for camera in (name for name in snapshot.history.cameras if request.camera in ("", name)):
             newest = snapshot.history.of_camera(camera)[-1:]
@@ -75,12 +82,13 @@ class Gate:
                 continue
             picture = memory.store.get(int(newest.ids[0])).picture()
             cells = np.asarray(picture.convert("L").resize(_GRID, reducing_gap=2), np.float32)
-            prior = 0.0
+            vector, prior = newest.vectors()[0], 0.0
             if self._query is not None and models.encoder:
-                prior = float(
-                    log_odds_of(models.encoder, (newest.vectors() @ self._query).numpy())[0]
-                )
-            glances[camera] = glance = _Glance(int(newest.ids[0]), cells - cells.mean(), prior)
+                cosine = (vector @ self._query).numpy()
+                prior = float(log_odds_of(models.encoder, cosine)) + self._head_start
+            glances[camera] = glance = _Glance(
+                int(newest.ids[0]), cells - cells.mean(), vector, prior
+            )
             asked = (self._asked or {}).get(camera)
             novel = bool(asked and newest.events[0] > asked.frame_id)
             opens = opens or not (asked and before) or self._differs(asked, before, glance, novel)
@@ -93,9 +101,10 @@ class Gate:
         at_rest = not _moved(before, now)
         if not self._presence:
             return at_rest or novel or abs(now.prior - asked.prior) > _LEAST_SHIFT
-        towards_the_other = (asked.prior - now.prior) * np.sign(self._log_odds)
-        overturns = towards_the_other > max(_LEAST_SHIFT, abs(self._log_odds) - _VLM_SWING)
-        return bool(overturns or (at_rest and max(asked.prior, now.prior) > _OUT_OF_SIGHT))
+        expected = self._log_odds + now.prior - asked.prior
+        to_go = self._side * expected + logit(SURE_ENOUGH)
+        swing = _LEAST_SWING + _SWING_BY_DISTANCE * (1 - float(asked.vector @ now.vector))
+        return bool(to_go < swing or (at_rest and max(asked.prior, now.prior) > _OUT_OF_SIGHT))
 
 
 def _moved(a: _Glance, b: _Glance) -> bool:

@@ -27,6 +27,11 @@ def log_odds_of(encoder: Siglip, cosines: Floats) -> Floats:
     return _SLOPE * encoder.log_odds(cosines) + _OFFSET
 
 
+def head_start(thing: str) -> float:
+    """What to add to the thing's log-odds, to make up for SigLIP's low scores of broad words."""
+    return _BROAD * is_broad(thing)
+
+
 def priors_of(inquiry: Inquiry, thing: str) -> Floats:
     """The log-odds that the thing is in each frame of the inquiry's history."""
     thing = plainly(thing)
@@ -38,7 +43,7 @@ def priors_of(inquiry: Inquiry, thing: str) -> Floats:
         # A green mug scores well on "red mug". What gives it away is scoring better on "mug".
         plain = log_odds_of(inquiry.encoder, inquiry.history.cosines(queries[1]))
         priors -= 1.5 * np.maximum(plain - priors - AS_GOOD, 0)
-    return priors + _BROAD * is_broad(thing)
+    return priors + head_start(thing)
 
 
 def peaks(history: History, scores: Floats, count: int, alike: float = 0) -> Indices:

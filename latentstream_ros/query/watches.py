@@ -10,14 +10,12 @@ from latentstream_ros.errors import InputError
 from latentstream_ros.memory.memory import Memory
 from latentstream_ros.messages import Answer, Evidence, Request, Status
 from latentstream_ros.query.answering import answer
-from latentstream_ros.query.gate import Gate
+from latentstream_ros.query.gate import SURE_ENOUGH, Gate
 from latentstream_ros.query.inquiry import Hooks, Models
 from latentstream_ros.query.sight import blindness, stale_limit
 
 MAX_WATCHES = 64
 MAX_COOLDOWN = 3600
-_SURE_ENOUGH = 0.7
-"""A watch changes between yes and no only at this probability, so that doubt does not flicker."""
 
 
 @dataclass(frozen=True)
@@ -133,10 +131,11 @@ class Watches:
             if standing.gate.opens(watch.request, snapshot, self._memory, models):
                 self.calls += 1
                 given = ask(watch.request, self._memory, models, self._config, hooks)
-                standing.gate.note(given)
                 with self._lock:
+                    event = self._event_of(standing, given, snapshot.now)
+                    standing.gate.note(given, event.state)
                     if self._standing.get(watch.name) is standing:
-                        self._record(standing, self._event_of(standing, given, snapshot.now))
+                        self._record(standing, event)
             standing.confirmed = snapshot.now
 
     def flush(self) -> None:
@@ -175,7 +174,7 @@ class Watches:
         if given.status != Status.OK:
             return self._unknown(standing, given.message)
         latest = standing.latest
-        if latest and latest.state != "unknown" and given.probability < _SURE_ENOUGH:
+        if latest and latest.state != "unknown" and given.probability < SURE_ENOUGH:
             return latest
         return Event(standing.watch, given.text, now, "", given.probability, given.evidence)
 

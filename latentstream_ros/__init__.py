@@ -11,5 +11,5 @@ __path__ = extend_path(__path__, __name__)
 os.environ.setdefault("GOMP_SPINCOUNT", "1500")
 # torch and oneDNN each keep a kernel for every length of prompt met, up to 600 MB of them, though
 # building one again takes well under a millisecond.
-os.environ.setdefault("LRU_CACHE_CAPACITY", "64")
-os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "64")
+os.environ.setdefault("LRU_CACHE_CAPACITY", "32")
+os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "32")

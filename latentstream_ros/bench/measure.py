@@ -25,7 +25,7 @@ from latentstream_ros.query.startup import load_models
 
 _ANSWER_TOKENS = 24
 _LONG_ANSWER = Request("Describe in detail what you see.")
-_HISTORY_QUESTIONS = 9
+_HISTORY_QUESTIONS = 29
 
 Figures = dict[str, Any]
 
@@ -95,7 +95,8 @@ def _ours(
             for m in sample
         ]
         minute, long = (median(column) for column in zip(*times, strict=True))
-        figures["history"] = {"hours": hours, "minute_ms": minute, "long_ms": long}
+        held = len(memories[1].snapshot().history)
+        figures["history"] = {"hours": hours, "frames": held, "minute_ms": minute, "long_ms": long}
     return figures
 
 

@@ -107,7 +107,7 @@ def lengthen(memory: Memory, hours: float, models: Models, config: Config) -> Me
     assert models.encoder
     history = memory.snapshot().history[-_MINUTE:]
     # Room for the pictures, which a robot would keep on disk, so that nothing is thinned out.
-    roomy = config.updated({"ram_mb": max(config.memory.ram_mb, 32 * hours)})
+    roomy = config.updated({"ram_mb": max(config.memory.ram_mb, 48 * hours)})
     longer = Memory(roomy, memory.ingest, Timeline(lambda: 0))
     scenes = [(_jpeg(blur), models.encoder.embed_picture(blur)) for blur in _blurs(_SCENES)]
     for second in range(-round(hours * 3600) - len(history) + 1, -len(history) + 1):

@@ -21,7 +21,7 @@ from latentstream_ros.models.qwen import QwenVl
 from latentstream_ros.models.siglip import Siglip
 from latentstream_ros.models.smolvlm import SmolVlm
 from latentstream_ros.models.stock import Manner, StockModel
-from latentstream_ros.models.weights import model_folder, read_tensors
+from latentstream_ros.models.weights import model_folder, read_tensors, stored_vocabulary
 
 _log = logging.getLogger(__name__)
 
@@ -99,6 +99,9 @@ def load_stock(config: ModelConfig) -> StockModel:
     except (OSError, ValueError) as error:
         reason = str(error).strip().partition("\n")[0]
         raise InputError(f"the model {name!r} cannot be loaded: {reason}") from error
+    vocabulary = stored_vocabulary(folder, ".embed_tokens.weight", hardware.dtype)
+    if vocabulary and described.model_type in FAMILIES and hardware.device.type == "cpu":
+        model.set_input_embeddings(vocabulary)
     return as_stock(name, model.to(hardware.device), processor, config)
 
 

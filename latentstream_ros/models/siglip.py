@@ -18,11 +18,10 @@ from torch.nn.functional import layer_norm, normalize
 from latentstream_ros.errors import InputError
 from latentstream_ros.models.hardware import Hardware
 from latentstream_ros.models.packing import pack
-from latentstream_ros.models.weights import read_tensors
+from latentstream_ros.models.weights import read_tensors, stored_vocabulary
 
 _WORD_LAYERS = [0, 2, 5]
-# The vocabulary is half of the model, and a robot hears few of its words.
-_AS_STORED = ("text.token_embedding.weight", "logit_scale", "logit_bias")
+_VOCABULARY = "text.token_embedding.weight"
 
 
 class Siglip:
@@ -62,7 +61,11 @@ class Siglip:
             **described["preprocess_cfg"],
             "size": model.visual.image_size,
         }
-        model.load_state_dict(read_tensors(folder, hardware.dtype, _AS_STORED), assign=True)
+        on_cpu = hardware.device.type == "cpu"
+        as_stored = ["logit_scale", "logit_bias", *[_VOCABULARY] * on_cpu]
+        model.load_state_dict(read_tensors(folder, hardware.dtype, as_stored), assign=True)
+        if on_cpu:
+            model.text.token_embedding = stored_vocabulary(folder, _VOCABULARY, hardware.dtype)
         # Only its core is kept: the wrapper holds another 200 MB.
         words = open_clip.get_tokenizer(f"local-dir:{folder}").tokenizer
         return cls(

@@ -23,6 +23,8 @@ from latentstream_ros.query.relevance import (
 
 _HOPELESS = -3.0
 """Below this prior, a small VLM's yes is more often wrong than right."""
+_ALL_ONE = -5.5
+"""Below this no vote can make a sighting, so the newest event, which is cached, will do."""
 _BEYOND_DOUBT = 4.0
 
 
@@ -42,6 +44,7 @@ class Search:
         self._inquiry = inquiry
         self._history = inquiry.history
         self.priors = priors_of(inquiry, thing)
+        self._ranks = np.maximum(self.priors, _ALL_ONE)
         self._votes: dict[int, float] = {}
 
     @cached_property
@@ -67,7 +70,7 @@ class Search:
     def best(self) -> Sighting:
         """The first candidate that passes its check or, failing that, the least bad."""
         checked: list[Sighting] = []
-        for at in peaks(self._history, self.priors, self._inquiry.config.query.frames, AS_GOOD):
+        for at in peaks(self._history, self._ranks, self._inquiry.config.query.frames, AS_GOOD):
             if checked and (checked[-1].log_odds > 0 or self.priors[at] < _HOPELESS / 2):
                 break
             checked.append(self._sighting(at))
@@ -118,7 +121,7 @@ class Search:
     def _sighting(self, at: int, trusted: float = np.inf) -> Sighting:
         """The stretch round the frame at `at`. A prior above `trusted` needs no check."""
         history, prior = self._history, float(self.priors[at])
-        frame = self._inquiry.frames(history[[face_of(history, self.priors, at)]])[0]
+        frame = self._inquiry.frames(history[[face_of(history, self._ranks, at)]])[0]
         log_odds = prior if prior > trusted else prior + VLM_WEIGHT * self.vote(frame)
         first, last = self._inquiry.frames(history[stretch(history, self.priors, at)[[0, -1]]])
         return Sighting(frame, first, last, log_odds)

@@ -44,6 +44,13 @@ def stat(process: Process, field: int) -> int:
     return int(Path(f"/proc/{process.pid}/stat").read_text().rpartition(")")[2].split()[field - 3])
 
 
+def resident_megabytes(process: Process) -> tuple[int, int]:
+    """All of it, and the part that no file backs, which the system cannot take back."""
+    _, resident, shared, *_ = map(int, Path(f"/proc/{process.pid}/statm").read_text().split())
+    page = os.sysconf("SC_PAGESIZE") / 1e6
+    return round(resident * page), round((resident - shared) * page)
+
+
 def percent_of_a_core(process: Process, during: Callable[[], object]) -> float:
     ticks, began = stat(process, 14) + stat(process, 15), time.monotonic()
     during()
@@ -91,12 +98,12 @@ def costs() -> None:
 
 def soak(recording: str, minutes: int) -> None:
     with nodes() as (client, *processes), running("latentstream", "play", recording, "--loop"):
-        print("minute, server MB, camera node MB, status")
+        print("minute, server MB, of it anonymous, camera node MB, of it anonymous, status")
         began = time.monotonic()
         for minute in range(1, minutes + 1):
             time.sleep(max(0, began + 60 * minute - time.monotonic()))
             answer = client.ask(QUESTIONS[minute % len(QUESTIONS)])
-            sizes = (round(stat(each, 24) * os.sysconf("SC_PAGESIZE") / 1e6) for each in processes)
+            sizes = (size for each in processes for size in resident_megabytes(each))
             print(
                 minute,
                 *sizes,

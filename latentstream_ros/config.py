@@ -59,7 +59,7 @@ class ModelConfig:
         "auto",
         "The VLM: a hub name, a folder, the URL of an OpenAI-compatible server, or `auto`.",
     )
-    served_model: str = _setting("", "The model's name on that server; by default, its first.")
+    served_model: str = _setting("", "The model's name on that server, if it offers several.")
     encoder: str = _setting(
         "timm/ViT-B-16-SigLIP2", "The SigLIP encoder, in open_clip format: a hub name or a folder."
     )

@@ -192,6 +192,25 @@ def test_a_mistake_is_one_line_and_loads_no_model(tour, tmp_path, arguments, say
     assert done.returncode == 1 and says in done.stderr and done.stderr.count("\n") == 1
 
 
+@pytest.mark.parametrize(
+    ("name", "billions"),
+    [
+        ("HuggingFaceTB/SmolVLM2-500M-Video-Instruct", 0.51),
+        ("Qwen/Qwen2.5-VL-7B-Instruct", 8.29),
+        ("Qwen/Qwen3-VL-2B-Instruct", 2.13),
+    ],
+)
+def test_random_weights_have_the_published_sizes(name, billions):
+    import torch
+    from transformers import AutoModelForImageTextToText
+
+    from latentstream_ros.bench.standins import REAL_SIZES
+
+    with torch.device("meta"):
+        model = AutoModelForImageTextToText.from_config(REAL_SIZES[name]()[0])
+    assert model.num_parameters() / 1e9 == pytest.approx(billions, abs=0.01)
+
+
 def test_doctor_and_bench_run_on_a_model_in_a_folder(capsys, tmp_path):
     import tiny
 

@@ -80,6 +80,7 @@ def qwen(family: str, text: dict[str, Any], vision: dict[str, Any]) -> tuple[Any
     config = getattr(hf, f"{family}Config")(
         text_config={**text, "bos_token_id": 1, "eos_token_id": 0},
         vision_config={**vision, "out_hidden_size": text["hidden_size"]},
+        tie_word_embeddings=text.get("tie_word_embeddings", False),
         vision_start_token_id=2,
         vision_end_token_id=3,
         image_token_id=4,
@@ -112,7 +113,7 @@ def mrope(*sections: int) -> dict[str, Any]:
     }
 
 
-_REAL_SIZES = {
+REAL_SIZES = {
     "HuggingFaceTB/SmolVLM2-500M-Video-Instruct": lambda: smolvlm(
         decoder(960, 2560, 32, 15, 5, 49280),
         {
@@ -138,7 +139,7 @@ _REAL_SIZES = {
     ),
     "Qwen/Qwen3-VL-2B-Instruct": lambda: qwen(
         "Qwen3VL",
-        decoder(2048, 6144, 28, 16, 8, 151936) | mrope(24, 20, 20),
+        decoder(2048, 6144, 28, 16, 8, 151936) | mrope(24, 20, 20) | {"tie_word_embeddings": True},
         {
             "depth": 24,
             "hidden_size": 1024,
@@ -162,11 +163,9 @@ def build(name: str, described: Any, processor: Any, config: ModelConfig) -> Sto
 
 def random_model(config: ModelConfig) -> StockModel:
     name = model_name(config, Hardware.choose(config).gpu_bytes)
-    if name not in _REAL_SIZES:
-        raise InputError(
-            f"--random-weights knows the sizes of {', '.join(_REAL_SIZES)}, not {name}"
-        )
-    return build(f"{name} (random weights)", *_REAL_SIZES[name](), config)
+    if name not in REAL_SIZES:
+        raise InputError(f"--random-weights knows the sizes of {', '.join(REAL_SIZES)}, not {name}")
+    return build(f"{name} (random weights)", *REAL_SIZES[name](), config)
 
 
 def random_encoder(config: ModelConfig) -> Siglip:

@@ -51,7 +51,10 @@ class RemoteModel:
         finished = False
         with self._failing_the_question():
             if not self._served_name:
-                self._served_name = self._client.models.list().data[0].id
+                offered = [model.id for model in self._client.models.list().data]
+                if len(offered) != 1:
+                    raise InputError(f"set served_model; the server offers {offered}")
+                self._served_name = offered[0]
             with self._client.chat.completions.create(
                 model=self._served_name,
                 messages=[{"role": "user", "content": content}],

@@ -15,8 +15,7 @@ import pytest
 
 from latentstream_ros.config import Config
 from latentstream_ros.messages import Request, Status
-from latentstream_ros.models.loading import model_name
-from latentstream_ros.models.remote import RemoteModel
+from latentstream_ros.models.loading import load_model, model_name
 from latentstream_ros.models.weights import model_folder
 from latentstream_ros.query.answering import answer
 from latentstream_ros.query.inquiry import Hooks
@@ -45,7 +44,9 @@ def server(tmp_path_factory, models, tour):
     command += ["--host", "127.0.0.1", "--port", str(port), "--device", "cpu"]
     with subprocess.Popen(command, env={**os.environ, "HF_HUB_OFFLINE": "1"}) as process:
         try:
-            config = Config().updated({"model": f"http://127.0.0.1:{port}"})
+            config = Config().updated(
+                {"model": f"http://127.0.0.1:{port}", "served_model": str(folder)}
+            )
             remote = replace(load_models(config, []), encoder=models.encoder, reader=models.reader)
             player = Player(open_recording(tour), config, remote, POLICIES["default"].ingest)
             player.advance(None)
@@ -58,7 +59,7 @@ def server(tmp_path_factory, models, tour):
             while (given := ask("Is there a cat?")).status != Status.OK:
                 assert process.poll() is None and time.monotonic() < deadline, given.message
                 time.sleep(1)
-            yield SimpleNamespace(ask=ask, process=process, url=config.models.model)
+            yield SimpleNamespace(ask=ask, process=process, models=config.models)
         finally:
             process.kill()
 
@@ -75,7 +76,7 @@ def test_it_answers_and_says_that_nothing_evolved(server):
 def test_a_stalled_server_fails_that_question_alone(server, monkeypatch):
     monkeypatch.setattr("latentstream_ros.models.remote._TIMEOUT", openai.Timeout(0.5))
     server.process.send_signal(signal.SIGSTOP)
-    failed = server.ask("What do you see?", vlm=RemoteModel(server.url))
+    failed = server.ask("What do you see?", vlm=load_model(server.models))
     server.process.send_signal(signal.SIGCONT)
     assert failed.status == Status.FAILED and "Timeout" in failed.message
     assert server.ask("Is there a motorcycle?", "yes", "no").text == "yes"

@@ -24,7 +24,9 @@ from latentstream_ros.query.startup import load_models
 
 class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
-        self.reply(200, "application/json", json.dumps({"data": [{"id": "served"}]}))
+        self.reply(
+            200, "application/json", json.dumps({"data": [{"id": n} for n in self.server.names]})
+        )
 
     def do_POST(self):
         server = self.server
@@ -73,7 +75,7 @@ def server(monkeypatch):
             server.script = script
             return answer(Request("What? <|im_end|>", choices), memory, models, config)
 
-        server.ask = ask
+        server.ask, server.names = ask, ["served"]
         yield server
         server.shutdown()
 
@@ -104,6 +106,11 @@ def test_a_faulty_server_fails_that_question_alone(server, script):
     failed = server.ask(script)
     assert (failed.status, failed.text) == (Status.FAILED, "") and "s3cret" not in failed.message
     assert server.ask([says("Fine"), END]).status == Status.OK
+
+
+def test_one_of_several_models_is_not_picked_by_chance(server):
+    server.names = ["small", "large"]
+    assert "set served_model; the server offers ['small', 'large']" in server.ask([END]).message
 
 
 def test_a_server_that_is_down(server):

@@ -2,6 +2,7 @@
 
 import dataclasses
 import itertools
+import shutil
 
 import pytest
 import tiny
@@ -97,6 +98,17 @@ def test_a_model_loads_from_a_folder(family, tmp_path):
     assert ask(model, "recent").status == Status.OK
     loaded, original = (ask(each, "recent", "What?").probability for each in (model, stock))
     assert loaded == pytest.approx(original, abs=1e-4)
+
+
+def test_a_loaded_model_outlives_its_files(tmp_path):
+    stock, folder = tiny.stock("smolvlm"), tmp_path / "model"
+    stock.model.save_pretrained(folder)
+    stock.processor.save_pretrained(folder)
+    model = load_model(dataclasses.replace(tiny.CONFIG, model=str(folder)))
+    shutil.rmtree(folder)
+    assert torch.equal(
+        model.text("A new word").embeddings, adapt(stock).text("A new word").embeddings
+    )
 
 
 def test_a_model_without_an_adapter_streams_and_can_be_cut_short():

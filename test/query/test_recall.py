@@ -157,6 +157,15 @@ def test_a_broad_word_finds_what_falls_under_it(models, question, there):
         assert (given.text == "yes") == (name == there) and given.probability > 0.7
 
 
+def test_several_cameras(models):
+    robot = Robot(models)
+    for camera, name in (("/front", "coffee.png"), ("/rear", "chelsea.png")):
+        robot.see(photo(name), camera)
+    given = robot.ask("Is there a cat?", YES_NO)
+    assert (given.text, given.evidence[0].camera) == ("yes", "/rear")
+    assert robot.ask("Is there a cat?", YES_NO, camera="/front").text == "no"
+
+
 def test_a_blind_robot_says_so_and_still_remembers(models):
     robot = Robot(models)
     assert robot.ask("What do you see?").status == Status.NO_FRAMES

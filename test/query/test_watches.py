@@ -40,6 +40,15 @@ def test_a_still_scene_costs_no_model_calls(models):
     assert robot.watches.calls == len(robot.events) == 2
 
 
+def test_someone_comes_and_goes(models):
+    robot = Robot(models)
+    robot.watches.add(Watch("person", "Is anyone there?"))
+    robot.watches.add(Watch("ladder", "Is there a ladder?"))
+    events = robot.live(COFFEE, COFFEE, photo("astronaut.png"), CAT)
+    assert events == [(1, "no"), (1, "no"), (3, "yes"), (4, "no")]
+    assert robot.watches.calls < 6
+
+
 def test_a_blind_robot_is_no_all_clear(models):
     robot = Robot(models)
     robot.watches.add(Watch("cat", "Is there a cat?", cooldown=0))

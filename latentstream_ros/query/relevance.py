@@ -56,7 +56,7 @@ def peaks(history: History, scores: Floats, count: int, alike: float = 0) -> Ind
     found: list[int] = []
     while len(found) < min(count, len(scores)) and np.isfinite(top := scores.max()):
         members = np.flatnonzero(events == events[np.flatnonzero(scores >= top - alike)[-1]])
-        found.append(members[scores[members].argmax()])
+        found.append(int(members[scores[members].argmax()]))
         scores[members] = -np.inf
     return np.array(found, int)
 

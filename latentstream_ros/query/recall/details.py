@@ -116,7 +116,7 @@ def _frames_for_choices(inquiry: Inquiry, search: Search) -> list[Frame]:
 
 
 def seen(inquiry: Inquiry, reading: Reading) -> Finding:
-    """Was the thing ever in view? The evidence for a no is the nearest miss."""
+    """Was the thing ever in view? The evidence for a no is the nearest miss, if any is near."""
     if not reading.polar:
         return past(inquiry, reading)
     sighting = Search(inquiry, reading.subjects.whole or inquiry.request.question).best

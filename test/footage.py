@@ -47,7 +47,7 @@ def keyframe(picture, second, camera="/image", run="a", pose=None):
 def write_video(path, pictures, times=None):
     with av.open(path, "w") as video:
         stream = video.add_stream("libx264", rate=1, options={"crf": "12", "bf": "0"})
-        stream.width, stream.height = pictures[0].size
+        stream.codec_context.width, stream.codec_context.height = pictures[0].size
         stream.time_base = stream.codec_context.time_base = Fraction(1, 1000)
         for picture, time in zip(pictures, times or range(len(pictures)), strict=True):
             frame = av.VideoFrame.from_ndarray(np.asarray(picture.convert("RGB")))

@@ -34,7 +34,7 @@ class Video:
                 if not container.streams.video or container.format.name == "tty":
                     raise InputError(f"{path} has no video stream")
                 stream = container.streams.video[0]
-                check_size(stream.width, stream.height)
+                check_size(stream.codec_context.width, stream.codec_context.height)
                 self.duration = (container.duration or 0) * SECOND // av.time_base
                 self._declared = int((stream.duration or 0) * (stream.time_base or 0) * SECOND)
         except (av.FFmpegError, OSError) as error:
@@ -44,7 +44,7 @@ class Video:
         first, time, damaged = None, 0, 0
         with av.open(self._path) as container:
             stream = container.streams.video[0]
-            stream.thread_type = "SLICE"
+            stream.codec_context.thread_type = "SLICE"
             period = int(SECOND / (stream.guessed_rate or 25))
             for packet in container.demux(stream):
                 try:

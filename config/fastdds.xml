@@ -1,6 +1,7 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <!-- Fast DDS's shared-memory segment is 512 kB, less than one raw image, so a best-effort camera
-     loses most of its frames. Set FASTRTPS_DEFAULT_PROFILES_FILE to this file for its driver. -->
+     loses most of its frames. For its driver, set FASTDDS_DEFAULT_PROFILES_FILE to this file
+     (before Kilted, FASTRTPS_DEFAULT_PROFILES_FILE). -->
 <profiles xmlns="http://www.eprosima.com/XMLSchemas/fastRTPS_Profiles">
   <transport_descriptors>
     <transport_descriptor>

@@ -1,7 +1,8 @@
-"""Measures the running nodes: python scripts/measure_nodes.py (costs | soak RECORDING [MINUTES])
+"""Measures the running nodes: measure_nodes.py (costs | soak RECORDING [SPEED])
 
 `costs` gives what ROS adds to a question, the time of `find`, and the CPU that the idle server
-and the camera node use. `soak` loops a recording through the nodes and follows their memory.
+and the camera node use. `soak` loops a recording through the nodes and follows their memory,
+for an hour of footage. At a SPEED above 1 the same frames and questions come in less time.
 """
 
 import array
@@ -27,12 +28,12 @@ QUESTIONS = ("What do you see?", "Have you seen a dog?", "When did you last see 
 
 
 @contextmanager
-def nodes() -> Iterator[tuple[Client, Process, Process]]:
+def nodes(*settings: str) -> Iterator[tuple[Client, Process, Process]]:
     keep_to_this_machine()
     with ExitStack() as stack:
         os.environ["ROS_HOME"] = stack.enter_context(tempfile.TemporaryDirectory())
-        server = stack.enter_context(running(NODES / "server"))
-        camera = stack.enter_context(running(NODES / "camera_node"))
+        server = stack.enter_context(running(NODES / "server", *settings))
+        camera = stack.enter_context(running(NODES / "camera_node", *settings))
         rclpy.init()
         stack.callback(rclpy.try_shutdown)
         client = stack.enter_context(Client())
@@ -96,12 +97,15 @@ def costs() -> None:
         print(f"that question was {'over' if long.done() else 'still running'} by then")
 
 
-def soak(recording: str, minutes: int) -> None:
-    with nodes() as (client, *processes), running("latentstream", "play", recording, "--loop"):
+def soak(recording: str, speed: str = "1") -> None:
+    with (
+        nodes("--ros-args", "-p", f"sample_rate:={float(speed)}") as (client, *processes),
+        running("latentstream", "play", recording, "--loop", "--rate", speed),
+    ):
         print("minute, server MB, of it anonymous, camera node MB, of it anonymous, status")
         began = time.monotonic()
-        for minute in range(1, minutes + 1):
-            time.sleep(max(0, began + 60 * minute - time.monotonic()))
+        for minute in range(1, 61):
+            time.sleep(max(0, began + 60 * minute / float(speed) - time.monotonic()))
             answer = client.ask(QUESTIONS[minute % len(QUESTIONS)])
             sizes = (size for each in processes for size in resident_megabytes(each))
             print(
@@ -117,7 +121,7 @@ if __name__ == "__main__":
     match sys.argv[1:]:
         case ["costs"]:
             costs()
-        case ["soak", path, *length]:
-            soak(path, int(length[0]) if length else 60)
+        case ["soak", path, *speed] if len(speed) < 2:
+            soak(path, *speed)
         case _:
             sys.exit(__doc__)

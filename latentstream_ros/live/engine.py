@@ -12,11 +12,11 @@ from latentstream_ros.errors import InputError
 from latentstream_ros.live.desk import Desk
 from latentstream_ros.live.recorder import Recorder
 from latentstream_ros.live.ticket import Ticket
-from latentstream_ros.live.worker import SETUP, WATCH
+from latentstream_ros.live.worker import INGEST, SETUP, WATCH
 from latentstream_ros.memory.memory import Memory
 from latentstream_ros.memory.store import FrameGoneError
 from latentstream_ros.messages import Answer, Request, Status, UnansweredError
-from latentstream_ros.models.hardware import release_heap
+from latentstream_ros.models.hardware import release_heap, trim_heap
 from latentstream_ros.query.answering import answer
 from latentstream_ros.query.inquiry import Hooks, Models
 from latentstream_ros.query.policies import POLICIES, Policy
@@ -26,6 +26,7 @@ from latentstream_ros.query.watches import Event, Watches
 _log = logging.getLogger(__name__)
 
 _FAILURES_IN_A_ROW = 3
+_TICKS_A_TRIM = 30
 
 
 class Engine:
@@ -48,7 +49,7 @@ class Engine:
         """Whether watches are checked."""
         self._on_fatal, self._on_event = on_fatal, on_event
         self._loading = self._looking = False
-        self._failures = 0
+        self._failures = self._ticks = 0
         self._latencies: deque[float] = deque(maxlen=20)
 
     @property
@@ -109,6 +110,9 @@ class Engine:
 
     def tick(self) -> None:
         """Call this about once a second."""
+        self._ticks += 1
+        if self._ticks % _TICKS_A_TRIM == 0:
+            self.questions.worker.submit((INGEST, 0), trim_heap)
         if self.watches is not None:
             self.watches.tick(
                 self._unready() or "the query node is not active" * (not self.serving)

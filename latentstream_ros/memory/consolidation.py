@@ -12,6 +12,8 @@ from torch.nn.functional import normalize
 
 from latentstream_ros.models.protocols import VisualTokens
 
+_ROWS = 128
+
 UNRELATED = 2.0
 """The largest distance, given to a token that has no neighbour."""
 
@@ -126,6 +128,10 @@ def merge_spatially(block: Block) -> Block:
 def most_redundant(embeddings: Tensor, count: int) -> Tensor:
     """Indices of the `count` tokens most like a later one, which then stands in for them."""
     unit = normalize(embeddings)
-    likeness = unit @ unit.T
-    later = torch.ones_like(likeness, dtype=torch.bool).triu(1)
-    return likeness.masked_fill(~later, -2).amax(1).topk(count).indices
+    order = torch.arange(len(unit), device=unit.device)
+    # A few rows at a time: whole matrices, each of a new size, would fragment the heap.
+    likeness = [
+        (rows @ unit.T).masked_fill_(order <= own[:, None], -2).amax(1)
+        for rows, own in zip(unit.split(_ROWS), order.split(_ROWS), strict=True)
+    ]
+    return torch.cat(likeness).topk(count).indices

@@ -39,6 +39,11 @@ def release_heap() -> None:
     """Hands freed memory back to the system. Loading leaves hundreds of megabytes of it."""
     gc.collect()
     torch.cuda.empty_cache()
+    trim_heap()
+
+
+def trim_heap() -> None:
+    """The quick part of that: glibc keeps the holes between long-lived blocks until asked."""
     if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
         trim(0)
 

@@ -27,6 +27,8 @@ _LANGUAGES = (
     "zh",
 )
 _UNITS = {"second": 1, "minute": 60, "hour": 3600, "day": 86400, "week": 604800}
+_LONGEST = 1e9
+"""Seconds: longer than any memory, and still within 64 bits of nanoseconds."""
 _NUMERALS = (*range(1, 61), 90, 100, 120)
 _CJK = "\u3040-\u30ff\u4e00-\u9fff\uac00-\ud7af"
 _BREAK = f"(?:(?<![^\\W\\d{_CJK}])|(?=[{_CJK}]))"
@@ -63,7 +65,7 @@ def find_duration(text: str) -> float | None:
         # "Second" is an ordinal more often than not, and a short symbol may be any word.
         named = (m for m in matches if len(m["unit"]) > 3 and units[m["unit"]] > 1)
         return next((units[m["unit"]] * (1.5 if m["half_after"] else 1.0) for m in named), None)
-    return total
+    return min(total, _LONGEST)
 
 
 def find_count(text: str) -> float | None:
@@ -71,7 +73,7 @@ def find_count(text: str) -> float | None:
     numbers = {**_vocabulary()[1], **_TIMES}
     for word in re.findall(r"\d+|[^\W\d]+", unicodedata.normalize("NFKC", text).lower()):
         if word.isdecimal() or word in numbers:
-            return numbers.get(word) if word in numbers else int(word)
+            return numbers.get(word) if word in numbers else float(word)
     return None
 
 

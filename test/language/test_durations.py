@@ -1,6 +1,6 @@
 import pytest
 
-from latentstream_ros.language.durations import find_duration
+from latentstream_ros.language.durations import find_count, find_duration
 
 
 @pytest.mark.parametrize(
@@ -34,3 +34,12 @@ from latentstream_ros.language.durations import find_duration
 )
 def test_durations(text, seconds):
     assert find_duration(text) == seconds
+
+
+def test_counts():
+    texts = ("Twice", "3 times", "four times", "never", "often")
+    assert [find_count(text) for text in texts] == [2, 3, 4, 0, None]
+
+
+def test_a_huge_length_of_time_fits_the_clock():
+    assert find_duration("in the last " + "9" * 400 + " minutes") * 1e9 < 2**62

@@ -7,49 +7,87 @@ from latentstream_ros.memory.index import Floats, History, Indices
 
 _STAND_INS = 1024
 _BLOCK = 2048
+_ROUNDS = 8
 _TIMING = 0.1
 """The weight of blurring when something came, beside that of losing sight of it."""
 _EVENNESS = 0.002
 
 
 def cheapest(history: History, count: int) -> Indices:
-    """The ids of up to `count` frames to drop, none of them next to another."""
-    cameras = [own for own in map(history.of_camera, history.cameras) if len(own) > 2]
-    if not cameras:
-        return np.empty(0, np.int64)
-    costs = [_costs(own) for own in cameras]
-    # Where few are redundant, drop few and look again, rather than drop the distinct.
-    ceiling = np.sort(np.concatenate(costs))[:count][-1]
-    chosen = []
-    for own, cost in zip(cameras, costs, strict=True):
-        # Of two neighbours only the cheaper may go, since each may stand in for the other.
-        inner = cost[1:-1]
-        chosen.append(own.ids[1:-1][(inner <= ceiling) & (inner <= cost[:-2]) & (inner < cost[2:])])
-    return np.concatenate(chosen)
+    """The ids of up to `count` frames to drop.
 
-
-def _costs(history: History) -> Floats:
-    """What dropping each frame of one camera would lose. The first and the newest are kept.
-
-    Only a later frame can stand in for it, so the last sight of anything is dear, which "when did
-    you last see it" depends on. One that is unlike the frame before marks when something came.
+    Redundant frames come in runs, of which one round can take only every other. Further rounds
+    share its costly search, so that a plan frees about as much however old the memory is.
     """
-    steps, later = np.empty(len(history) - 1), np.empty(len(history))
-    openers = np.flatnonzero(history.ids == history.events)
-    rng = np.random.default_rng(len(history))
-    sample = (
-        rng.choice(openers, min(len(openers), _STAND_INS), replace=False) if len(openers) else [0]
-    )
-    stand_ins, places = history[sample].vectors(), torch.as_tensor(sample)
-    for start in range(0, len(history), _BLOCK):
-        vectors = history[start : start + _BLOCK + 1].vectors()
-        steps[start : start + _BLOCK] = 1 - (vectors[:-1] * vectors[1:]).sum(1).numpy()
-        rows = torch.arange(start, start + len(vectors))
-        likeness = (vectors @ stand_ins.T).masked_fill_(places <= rows[:, None], 0)
-        later[start : start + len(vectors)] = 1 - likeness.amax(1).numpy()
-    before, after = steps[:-1], steps[1:]
-    content = np.minimum(after, later[1:-1])
-    gap = (history.times[2:] - history.times[:-2]) / 1e9
-    cost = content + _TIMING * before + _EVENNESS * np.log1p(gap)
-    # A little noise breaks ties, as among the frames of a still scene.
-    return np.concatenate([[np.inf], cost + rng.random(len(cost)) * 1e-6, [np.inf]])
+    tracks = [_Track(own) for own in map(history.of_camera, history.cameras) if len(own) > 2]
+    chosen: list[int] = []
+    for _ in range(_ROUNDS):
+        if not tracks or len(chosen) >= count:
+            break
+        costs = [track.costs() for track in tracks]
+        # Where few are redundant, drop few and look again, rather than drop the distinct.
+        ceiling = np.sort(np.concatenate(costs))[: count - len(chosen)][-1]
+        for track, cost in zip(tracks, costs, strict=True):
+            # Of two neighbours only the cheaper may go, since each may stand in for the other.
+            inner = cost[1:-1]
+            goes = (inner <= ceiling) & (inner <= cost[:-2]) & (inner < cost[2:])
+            chosen += track.drop(1 + np.flatnonzero(goes)).tolist()
+    return np.array(chosen, np.int64)
+
+
+class _Track:
+    """One camera's frames, less those dropped so far."""
+
+    def __init__(self, history: History) -> None:
+        self._history = history
+        self._rng = np.random.default_rng(len(history))
+        self._steps = self._steps_after(np.arange(len(history) - 1))
+        self._later = self._distances_to_later()
+
+    def costs(self) -> Floats:
+        """What dropping each frame would lose. The first and the newest are kept.
+
+        Only a later frame can stand in for it, so the last sight of anything is dear, which "when
+        did you last see it" depends on. One that is unlike the frame before marks when something
+        came.
+        """
+        before, after = self._steps[:-1], self._steps[1:]
+        content = np.minimum(after, self._later[1:-1])
+        gap = (self._history.times[2:] - self._history.times[:-2]) / 1e9
+        cost = content + _TIMING * before + _EVENNESS * np.log1p(gap)
+        # A little noise breaks ties, as among the frames of a still scene.
+        return np.concatenate([[np.inf], cost + self._rng.random(len(cost)) * 1e-6, [np.inf]])
+
+    def drop(self, places: Indices) -> Indices:
+        """Returns the ids of the frames at those places, which must not be neighbours."""
+        ids = self._history.ids[places]
+        self._history = self._history[np.delete(np.arange(len(self._history)), places)]
+        self._steps, self._later = np.delete(self._steps, places), np.delete(self._later, places)
+        joins = places - np.arange(len(places)) - 1
+        self._steps[joins] = self._steps_after(joins)
+        return ids
+
+    def _steps_after(self, places: Indices) -> Floats:
+        """How far each of those frames is from the next."""
+        steps = np.empty(len(places))
+        for start in range(0, len(places), _BLOCK):
+            block = places[start : start + _BLOCK]
+            products = self._history[block].vectors() * self._history[block + 1].vectors()
+            steps[start : start + _BLOCK] = 1 - products.sum(1).numpy()
+        return steps
+
+    def _distances_to_later(self) -> Floats:
+        """How far each frame is from the nearest later one, in a sample of those opening events."""
+        history = self._history
+        openers = np.flatnonzero(history.ids == history.events)
+        sample = np.sort(self._rng.choice(openers, min(len(openers), _STAND_INS), replace=False))
+        stand_ins, places = history[sample].vectors(), torch.from_numpy(sample)
+        later = np.ones(len(history))
+        for start in range(0, sample.max(initial=0), _BLOCK):
+            vectors = history[start : start + _BLOCK].vectors()
+            rows = torch.arange(start, start + len(vectors))
+            first = np.searchsorted(sample, start, side="right")
+            likeness = vectors @ stand_ins[first:].T
+            likeness.masked_fill_(places[first:] <= rows[:, None], 0)
+            later[start : start + _BLOCK] = 1 - likeness.amax(1).numpy()
+        return later

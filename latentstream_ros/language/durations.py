@@ -43,6 +43,10 @@ _AMOUNTS = {
 }
 _TIMES = {"never": 0, "zero": 0, "none": 0, "once": 1, "twice": 2, "thrice": 3}
 _CLIPPED = {"secs": 1, "mins": 60, "hrs": 3600, "минуту": 60, "секунду": 1, "分間": 60, "秒間": 1}
+_BOUND = re.compile(
+    r"\b(?:(?P<within>less than|under|not? more than|at most|within|since)"
+    r"|(?:more|longer|earlier) than|over|at least) (?=(?P<amount>\S+)(?: \S+){0,2} (?:ago|back)\b)"
+)
 
 
 def find_duration(text: str) -> float | None:
@@ -66,6 +70,14 @@ def find_duration(text: str) -> float | None:
         named = (m for m in matches if len(m["unit"]) > 3 and units[m["unit"]] > 1)
         return next((units[m["unit"]] * (1.5 if m["half_after"] else 1.0) for m in named), None)
     return min(total, _LONGEST)
+
+
+def find_bound(text: str) -> str:
+    """`within` for "under an hour ago", `older` for "over an hour ago", and otherwise empty."""
+    for bound in _BOUND.finditer(text.lower()):
+        if bound["amount"] in ("a", "an") or find_count(bound["amount"]) is not None:
+            return "within" if bound["within"] else "older"
+    return ""
 
 
 def find_count(text: str) -> float | None:

@@ -2,14 +2,30 @@
 
 import itertools
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 _LENIENCE = 1.0
 """Added to every score: a stray word in a subject does less harm than a missing one."""
 _WEAK_GAP = -1.0
+_ARTICLES = ("a", "an", "the")
 _FIRST_UNSPACED = "\u2e80"
 """From here on lie the scripts that put no spaces between words."""
+_PARTICULAR = re.compile(
+    r"(?:the|my|our|your|his|her|their|this|that|these|those|any) "
+    r"(?P<thing>(?P<head>.+?)(?: (?:with|without|on|in|of|by|at|near|under|that|which|who)\b.*)?)",
+    re.IGNORECASE,
+)
+
+
+def indefinite(thing: str) -> str:
+    """A VLM that sees a mug cannot tell whose it is, and says no to "my mug"."""
+    if not (found := _PARTICULAR.fullmatch(thing)):
+        return thing
+    plural = re.search(r"(?:[^su]s|people|children|\b(?:wo)?men)$", found["head"], re.IGNORECASE)
+    article = "" if plural else "an " if found["thing"][0].lower() in "aeiou" else "a "
+    return article + found["thing"]
 
 
 @dataclass(frozen=True)
@@ -35,7 +51,14 @@ class Subjects:
             if not joined:
                 words.append([])
             words[-1].append(_Run(start, end, score + _LENIENCE))
-        runs = (_Run(w[0].start, w[-1].end, sum(t.score for t in w) / len(w)) for w in words)
+        runs = [_Run(w[0].start, w[-1].end, sum(t.score for t in w) / len(w)) for w in words]
+        for at, (word, following) in enumerate(itertools.pairwise(runs)):
+            # A subject does not end on its article.
+            if (
+                word.score > 0 >= following.score
+                and text[word.start : word.end].strip() in _ARTICLES
+            ):
+                runs[at + 1] = _Run(following.start, following.end, word.score)
         return cls(text, tuple(runs))
 
     def phrases(self, most: float = math.inf) -> list[str]:
@@ -46,6 +69,11 @@ class Subjects:
     def whole(self) -> str:
         """Everything from the first subject to the last, or empty."""
         return "".join(self.phrases(1))
+
+    @property
+    def after(self) -> str:
+        """What follows the last subject."""
+        return "".join(self.text[run.end :] for run in self._runs(1)).strip()
 
     def _runs(self, most: float) -> list[_Run]:
         runs = []

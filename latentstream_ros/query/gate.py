@@ -52,6 +52,8 @@ class Gate:
         self._asked: dict[str, _Glance] | None = None
         self._log_odds = self._head_start = 0.0
         self._side = 0
+        self._sign = 1
+        """-1 where a yes means that the subject is absent."""
 
     def reset(self) -> None:
         self._asked, self._previous = None, {}
@@ -69,6 +71,7 @@ class Gate:
         if self._query is None and models.reader and models.encoder:
             reading = models.reader.read(request.question, request.choices)
             self._presence = reading.kind in ("present", "seen") and bool(reading.subjects.whole)
+            self._sign = -1 if reading.affirmed.at_one_moment().negated else 1
             thing = plainly(reading.subjects.whole or request.question)
             self._query, self._head_start = models.encoder.query_for([thing])[0], head_start(thing)
         previous, glances, opens = self._previous, {}, self._asked is None
@@ -101,7 +104,7 @@ class Gate:
         at_rest = not _moved(before, now)
         if not self._presence:
             return at_rest or novel or abs(now.prior - asked.prior) > _LEAST_SHIFT
-        expected = self._log_odds + now.prior - asked.prior
+        expected = self._log_odds + self._sign * (now.prior - asked.prior)
         to_go = self._side * expected + logit(SURE_ENOUGH)
         swing = _LEAST_SWING + _SWING_BY_DISTANCE * (1 - float(asked.vector @ now.vector))
         return bool(to_go < swing or (at_rest and max(asked.prior, now.prior) > _OUT_OF_SIGHT))

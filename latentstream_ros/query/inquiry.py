@@ -14,6 +14,7 @@ from torch import Tensor
 from latentstream_ros.config import Config
 from latentstream_ros.language.categories import plainly
 from latentstream_ros.language.reader import Reader
+from latentstream_ros.language.subjects import indefinite
 from latentstream_ros.memory.hsm import Bank, Tier
 from latentstream_ros.memory.index import Floats, History
 from latentstream_ros.memory.memory import Memory, Snapshot
@@ -157,7 +158,8 @@ class Inquiry:
 
     def sees(self, frame: Frame, thing: str) -> float:
         """The log-odds that the thing is in the frame."""
-        return self.agree(self.look([frame]), f"Is there {plainly(thing)} in this image?")
+        question = f"Is there {indefinite(plainly(thing))} in this image?"
+        return self.agree(self.look([frame]), question)
 
     def say(self, view: View, question: str, lead: str = "", share: float = 1) -> str:
         """Streams `lead`, then the model's reply, in `share` of the tokens that an answer has."""

@@ -46,6 +46,19 @@ def priors_of(inquiry: Inquiry, thing: str) -> Floats:
     return priors + head_start(thing)
 
 
+def lack_of(history: History, priors: Floats) -> Floats:
+    """The log-odds that no camera showed the thing at each frame's time."""
+    anywhere = priors.copy()
+    for code in np.unique(history.rows["camera"]):
+        own = history.rows["camera"] == code
+        times = history.times[own]
+        filming = (history.times > times[0] - _GAP) & (history.times < times[-1] + _GAP)
+        latest = np.maximum(np.searchsorted(times, history.times[filming], "right") - 1, 0)
+        anywhere[filming] = np.maximum(anywhere[filming], priors[own][latest])
+    # One frame that plainly lacks it is as good as another, so that they make one stretch.
+    return np.minimum(-anywhere, 2 * _STILL_THERE)
+
+
 def peaks(history: History, scores: Floats, count: int, alike: float = 0) -> Indices:
     """The best frame of each of the best `count` events, best first.
 

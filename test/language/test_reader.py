@@ -38,6 +38,8 @@ def test_kind_and_subjects(models, question, kind, subjects):
         ("Did you see a heron less than 3 minutes ago?", "within"),
         ("Any herons in the past 7 minutes?", "within"),
         ("Did you see a heron more than 6 minutes ago?", "older"),
+        ("Was there a heron over two hours ago?", "older"),
+        ("Was there a heron over there 2 hours ago?", "ago"),
         ("What did you pass in the first 12 seconds?", "opening"),
     ],
 )

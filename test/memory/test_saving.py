@@ -14,13 +14,16 @@ from footage import keyframe, photo
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image
+from torch.nn.functional import normalize
 
 from latentstream_ros.camera.keyframe import Pose
 from latentstream_ros.clock import SECOND, Timeline
 from latentstream_ros.config import Config
 from latentstream_ros.errors import InputError
+from latentstream_ros.memory.index import FrameIndex
 from latentstream_ros.memory.memory import Ingest, Memory
 from latentstream_ros.memory.store import FrameStore
+from latentstream_ros.memory.thinning import cheapest
 from latentstream_ros.query.inquiry import Models
 from latentstream_ros.replay.saved import reopen
 
@@ -82,6 +85,18 @@ def test_the_bound_holds_and_each_scene_keeps_its_last_sighting(visits):
         last[scene] = robot.second
         assert max(robot.memory.fill()) < 1
     assert {scene: robot.second - robot.ages(scene)[-1] for scene in last} == last
+
+
+def test_one_plan_frees_its_whole_share_of_a_still_scene():
+    index = FrameIndex(0.9)
+    for second in range(2000):
+        vector = torch.eye(8)[second // 100 % 8 if second < 1700 else 0]
+        # Frames that are near-copies come in one unbroken run, at the end.
+        wobble = torch.eye(8)[7 - second % 2] * (0.3 if second < 1700 else 0)
+        index.add(second + 1, "c", second * SECOND, None, normalize(vector + wobble, dim=0).half())
+    dropped = cheapest(index.history(), 200)
+    assert len(set(dropped)) == len(dropped) >= 195 and dropped.min() > 1700
+    assert 2000 not in dropped
 
 
 def test_a_memory_reopens_with_its_ages_and_is_private(tmp_path):

@@ -176,3 +176,48 @@ def test_a_blind_robot_says_so_and_still_remembers(models):
     stale = robot.ask("Is there a cat?", YES_NO)
     assert (stale.status, stale.choice, stale.newest_frame_age) == (Status.CAMERA_STALE, -1, 31)
     assert robot.ask("Have you seen a cat?", YES_NO).text == "yes"
+
+
+@pytest.mark.parametrize(
+    ("question", "expected"),
+    [
+        ("Is there no motorcycle?", "No, one is in view."),
+        ("Is the cat out of sight?", "Yes, none is in view."),
+        ("Have you never seen a giraffe?", "Yes, none was seen."),
+        ("Was there no cat in the last 20 seconds?", "No, one was in view 14 seconds ago."),
+        ("Was the motorcycle always there?", "No, none was in view"),
+        ("Was the motorcycle in view all the time in the last 4 seconds?", "Yes."),
+        ("How long was the cat out of view?", "About 10 seconds."),
+        ("Is the motorcycle not red?", "No."),
+        ("Was the motorcycle always red?", "Yes."),
+        ("Was the motorcycle ever green?", "No."),
+        ("Have you seen my cat?", "Yes"),
+    ],
+)
+def test_questions_in_the_negative(ask, question, expected):
+    assert ask(question).text.startswith(expected)
+
+
+def test_an_empty_room_is_one_without_people_in_any_camera(models):
+    robot = Robot(models)
+    robot.see(photo("coffee.png"), "/rear")
+    robot.see(photo("astronaut.png"), "/front")
+    robot.see(photo("coffee.png"), "/rear")
+    assert robot.ask("Is the room empty?", YES_NO).text == "no"
+    assert robot.ask("Is the room empty?", YES_NO, camera="/rear").text == "yes"
+    assert robot.ask("Was the room ever empty?", YES_NO).text == "no"
+    assert robot.ask("Is the bathroom empty?", YES_NO).status == Status.UNSURE
+
+
+def test_a_thing_has_gone_only_from_the_place_where_it_was(models):
+    robot, garage = Robot(models), photo("motorcycle_left.png")
+    visited = garage.copy()
+    visited.paste(photo("chelsea.png").crop((130, 0, 500, 360)).resize((230, 224)), (0, 0))
+    for picture in (garage, visited):
+        robot.see(picture)
+    assert robot.ask("Has the cat left?", YES_NO).text == "no"
+    robot.see(garage)
+    assert robot.ask("Has the cat left?", YES_NO).text == "yes"
+    for _ in range(2):
+        robot.see(photo("rocket.jpg"))
+    assert robot.ask("Has the cat left?", YES_NO).status == Status.UNSURE

@@ -49,6 +49,13 @@ def test_someone_comes_and_goes(models):
     assert robot.watches.calls < 6
 
 
+def test_a_watch_for_absence_is_the_mirror_of_one_for_presence(models):
+    robot = Robot(models)
+    robot.watches.add(Watch("empty", "Is the room empty?"))
+    events = robot.live(COFFEE, COFFEE, photo("astronaut.png"), CAT, COFFEE)
+    assert events == [(1, "yes"), (3, "no"), (4, "yes")]
+
+
 def test_a_blind_robot_is_no_all_clear(models):
     robot = Robot(models)
     robot.watches.add(Watch("cat", "Is there a cat?", cooldown=0))

@@ -45,7 +45,7 @@ shapes:
   a: >-
     a * | a * | a * | a ~ * | a ~ * | * | some *s | any *s | a * on a * | a * with a ~ * | my * |
     a person in a ~ * | a * next to a * | someone holding a * | a ~ * lying under a * | an * |
-    a * made of * | a * viewed from behind | a ~-* *
+    a * made of * | a * viewed from behind | a ~-* * | a * without a *
   the: >-
     the * | the * | the * | the ~ * | the ~ * | the *'s * | the * on the * | the * in the ~ * |
     the * that the * was in | the *s of the * | the * with the ~ * | my * | the ~ one | that * |
@@ -147,7 +147,9 @@ questions:
     Is {the} upright at the moment? | Does {the} look damaged? | Is {the} empty now? |
     Is {the} wearing a helmet? | Is {the} closed or not? | Is {the} moving? | Is it raining? |
     Is the way clear? | Are you indoors? | Is it daytime? | Are we outside right now? |
-    Is it safe to drive on? | Is anyone %? | Is somebody %?
+    Is it safe to drive on? | Is anyone %? | Is somebody %? |
+    Is there anything on {place}? | Is something inside {the}? | Does {the} say stop? |
+    Does {the} show a number?
   present polar: >-
     Any sign of {a} in the present view? | Is {a} on screen? | Can {a} be seen from here? |
     Is anything like {a} in front of you? |
@@ -160,7 +162,8 @@ questions:
     Tell me if you can see {a} | Is {the} in the picture at this very moment? |
     Is {who} there? | Is {who} here? | Is there {who} in front of you? | Can you see {who}? |
     Is {who} around? | {who} in sight? | Is {who} in the room? | Tell me when {who} comes in |
-    Is that {a} on camera? | Got {a} in front of you?
+    Is that {a} on camera? | Got {a} in front of you? | Check that {the} is there |
+    Make sure there is {a}
   past: >-
     Do you recall which {noun} lay on {place}? | Can you remember what stood on {place}? |
     Can you remember which {noun} sat there? | What stood next to {the}? |
@@ -210,7 +213,8 @@ questions:
     Was {the} open {t}? | Was {the} red? | Was {the} %? | Was {the} %? | Were the {nouns} %? |
     Did {the} have wheels? |
     Was {the} switched on earlier? | Were the {nouns} stacked? | Was {the} wearing a helmet? |
-    Did {the} look damaged when you passed it? | Was {the} empty back then?
+    Did {the} look damaged when you passed it? | Was {the} empty back then? |
+    Was {the} ever %? | Has {the} ever been %? | Was there anything on {place} {t}?
   past polar last: >-
     Was {the} open when you last saw it? | Last time, was {the} empty? |
     Was the most recent {noun} blue?
@@ -244,7 +248,8 @@ questions:
     Search your memory for {a}. Is there one? | Did you ever get a glimpse of {a}? |
     Did {who} come in {t}? | Have you seen {who} {t}? | Was {who} here {t}? |
     Has {who} been by {t}? | {noun} {T}? | {nouns} {T}? |
-    Was {the} ever on camera? | Spot {a} anywhere?
+    Was {the} ever on camera? | Spot {a} anywhere? | Was {the} there {t}? | Was {the} in view {t}? |
+    Was {the} visible {t}? | Was {the} here {t}? | Has {the} been there {t}?
   when last: >-
     When did you last see {the}? | When did you see {a}? | How long ago did you see {the}? |
     When was {the} last in view? | What time did {the} go by? |

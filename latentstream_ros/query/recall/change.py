@@ -46,6 +46,9 @@ def change(inquiry: Inquiry, reading: Reading) -> Finding:
     subject, choices = reading.subjects.whole, inquiry.request.choices
     if subject and len(frames) > 1:
         frames.sort(key=Search(inquiry, subject).prior_of, reverse=True)
+    going = bool(subject) and reading.named and reading.polar and reading.change == "gone"
+    if going and (finding := _gone(inquiry, reading, frames[0])):
+        return finding
     then, changes = _compare(inquiry, reading, frames[0])
     evidence = [frames[0], then]
     if reading.named and subject:
@@ -56,6 +59,8 @@ def change(inquiry: Inquiry, reading: Reading) -> Finding:
             if log_odds_of(inquiry.encoder, (c.vector @ query).numpy()) > _SHOWS_IT
         ]
     asked = [each for each in changes if each.kind == reading.change]
+    if going and not asked and Search(inquiry, subject).plainly_absent(frames):
+        raise UnansweredError(Status.UNSURE, f"{subject!r} is not in view, and was not seen here")
     if reading.polar:
         # Whatever was added or taken away has moved too.
         odds = _log_odds(
@@ -69,6 +74,21 @@ def change(inquiry: Inquiry, reading: Reading) -> Finding:
         return inquiry.decode(inquiry.look(evidence[::-1]), inquiry.request.question, evidence)
     finding = yes_or_no(inquiry, reading, odds, evidence)
     return finding if choices else replace(finding, text="Nothing has changed.")
+
+
+def _gone(inquiry: Inquiry, reading: Reading, now: Frame) -> Finding | None:
+    """Has the subject gone? Settled if it is in view, or was last seen in this very view.
+
+    It may have come and gone since the views that a comparison would take.
+    """
+    search = Search(inquiry, reading.subjects.whole)
+    if (odds := search.check(now)) > 0:
+        return yes_or_no(inquiry, reading, -odds, [now])
+    sighting = search.at_end("last")
+    here = sighting.log_odds > 0 and overlay(sighting.last.picture(), now.picture()) is not None
+    if here and sighting.last.id != now.id:
+        return yes_or_no(inquiry, reading, min(-odds, sighting.log_odds), [now, sighting.last])
+    return None
 
 
 def _compare(inquiry: Inquiry, reading: Reading, now: Frame) -> tuple[Frame, list[Change]]:

@@ -10,16 +10,14 @@ from scipy.special import expit, log_softmax
 from latentstream_ros.language.reader import Reading
 from latentstream_ros.memory.index import Floats
 from latentstream_ros.memory.store import Frame
-from latentstream_ros.messages import Status, UnansweredError
 from latentstream_ros.query.inquiry import Finding, Inquiry
-from latentstream_ros.query.recall.replies import ago, not_seen, yes_or_no
-from latentstream_ros.query.recall.search import Search
-from latentstream_ros.query.relevance import AS_GOOD, face_of, log_odds_of, peaks
+from latentstream_ros.query.recall.replies import not_seen, out_of_view, yes_or_no
+from latentstream_ros.query.recall.search import ABSENT, Search
+from latentstream_ros.query.relevance import AS_GOOD, LOOKALIKE, face_of, log_odds_of, peaks
 from latentstream_ros.query.sight import current_frames
 
 _SECOND_OPINION = 0.5
 """The weight of SigLIP's view of the choices, beside the VLM's."""
-_ABSENT = -2.5
 _RUNNER_UP = 2.0
 
 
@@ -27,7 +25,7 @@ def answer_from(
     inquiry: Inquiry, reading: Reading, frames: Sequence[Frame], question: str = "", about: str = ""
 ) -> Finding:
     """The VLM's answer. Among choices, SigLIP has a say: it knows more things and languages."""
-    question = question or inquiry.request.question
+    question = question or reading.affirmed.question or inquiry.request.question
     view = inquiry.look(sorted(frames, key=lambda frame: frame.time))
     if reading.polar:
         return yes_or_no(inquiry, reading, inquiry.agree(view, question), frames)
@@ -55,11 +53,9 @@ def now(inquiry: Inquiry, reading: Reading) -> Finding:
     if subject:
         search = Search(inquiry, subject)
         frames.sort(key=search.prior_of, reverse=True)
-        absent = search.prior_of(frames[0]) < _ABSENT and all(
-            search.vote(frame) < 0 and search.check(frame) < _ABSENT for frame in frames
-        )
+        absent = search.plainly_absent(frames)
         if absent and reading.polar:
-            raise UnansweredError(Status.UNSURE, f"nothing in view matches {subject!r}")
+            raise out_of_view(subject)
         if absent and not inquiry.request.scope and search.best.log_odds > _RUNNER_UP:
             inquiry.scope = "past"
             return answer_from(inquiry, reading, [search.at_end("last").frame], about=subject)
@@ -69,19 +65,10 @@ def now(inquiry: Inquiry, reading: Reading) -> Finding:
     return answer_from(inquiry, reading, frames, about=subject)
 
 
-def present(inquiry: Inquiry, reading: Reading) -> Finding:
-    """Is the thing in view now?"""
-    if not (reading.subjects.whole and reading.polar):
-        return now(inquiry, reading)
-    search = Search(inquiry, reading.subjects.whole)
-    frame = max(current_frames(inquiry), key=search.check)
-    return yes_or_no(inquiry, reading, search.check(frame), [frame])
-
-
 def past(inquiry: Inquiry, reading: Reading) -> Finding:
     """From the best frames of the right event, however old."""
     subject, history = reading.subjects.whole, inquiry.history
-    if not subject and reading.end in ("first", "last"):
+    if not subject and reading.end in ("first", "last") and not reading.affirmed.any_time:
         edge = history[:1] if reading.end == "first" else history[-1:]
         return answer_from(inquiry, reading, inquiry.frames(edge))
     search = Search(inquiry, subject or inquiry.request.question)
@@ -90,16 +77,33 @@ def past(inquiry: Inquiry, reading: Reading) -> Finding:
         frames = _frames_for_choices(inquiry, search)
         finding = answer_from(inquiry, reading, frames, about=subject)
         # A choice about something never seen is a guess, and its probability has to say so.
-        trust = float(expit(search.priors.max() - _ABSENT)) if subject else 1.0
+        trust = float(expit(search.priors.max() - ABSENT)) if subject else 1.0
         probability = trust * finding.probability + (1 - trust) / len(choices)
         return dataclasses.replace(finding, probability=probability)
     sighting = search.at_end(reading.end) if reading.end else search.best
-    if subject and sighting.log_odds < _ABSENT / 2 and (reading.polar or not choices):
+    if subject and sighting.log_odds < ABSENT / 2 and (reading.polar or not choices):
         # A long description can miss though the things in it were seen.
         parts = reading.subjects.phrases()
         if len(parts) == 1 or (sighting := Search(inquiry, parts[-1]).best).log_odds < 0:
             raise not_seen(subject)
+    if reading.polar and reading.affirmed.any_time:
+        return _at_any_sighting(inquiry, reading, search)
     return answer_from(inquiry, reading, [sighting.frame], about=subject)
+
+
+def _at_any_sighting(inquiry: Inquiry, reading: Reading, search: Search) -> Finding:
+    """Was it ever so, or ever not so? From sightings spread over the whole time."""
+    history, priors = inquiry.history, search.priors
+    showing = np.flatnonzero(
+        priors >= min(priors.max() - AS_GOOD, max(0, priors.max() - LOOKALIKE))
+    )
+    events = showing[np.sort(np.unique(history.events[showing], return_index=True)[1])]
+    count = min(len(events), inquiry.config.query.frames)
+    spread = np.linspace(len(events) - 1, 0, count).round().astype(int)
+    sign, question = -1 if reading.affirmed.lacking else 1, reading.affirmed.question
+    frames = inquiry.frames(history[events[spread]])
+    odds = [sign * inquiry.agree(inquiry.look([frame]), question) for frame in frames]
+    return yes_or_no(inquiry, reading, max(odds), [frames[int(np.argmax(odds))]])
 
 
 def _frames_for_choices(inquiry: Inquiry, search: Search) -> list[Frame]:
@@ -113,13 +117,3 @@ def _frames_for_choices(inquiry: Inquiry, search: Search) -> list[Frame]:
         face_of(history, scores, at) for at in best if scores[at] > scores[best[0]] - _RUNNER_UP
     ]
     return inquiry.frames(history[chosen])
-
-
-def seen(inquiry: Inquiry, reading: Reading) -> Finding:
-    """Was the thing ever in view? The evidence for a no is the nearest miss, if any is near."""
-    if not reading.polar:
-        return past(inquiry, reading)
-    sighting = Search(inquiry, reading.subjects.whole or inquiry.request.question).best
-    return yes_or_no(
-        inquiry, reading, sighting.log_odds, [sighting.frame], ago(inquiry, sighting.frame)
-    )

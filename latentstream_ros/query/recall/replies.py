@@ -20,18 +20,22 @@ _UNITS = (("days", 86400), ("hours", 3600), ("minutes", 60))
 def yes_or_no(
     inquiry: Inquiry, reading: Reading, log_odds: float, frames: Sequence[Frame], detail: str = ""
 ) -> Finding:
-    """`detail` follows a free-text yes."""
-    yes = log_odds > 0
+    """`log_odds` are of a yes to the question put positively. `detail` follows in free text."""
+    yes = (log_odds > 0) != reading.affirmed.negated
     probability = float(expit(abs(log_odds)))
     if choices := inquiry.request.choices:
         choice = reading.replies.index("yes" if yes else "no")
         return Finding(choices[choice], frames, choice, probability)
-    text = "No." if not yes else f"Yes, {detail}." if detail else "Yes."
-    return Finding(text, frames, probability=probability)
+    word = "Yes" if yes else "No"
+    return Finding(f"{word}, {detail}." if detail else f"{word}.", frames, probability=probability)
 
 
 def not_seen(thing: str, where: str = "in memory") -> UnansweredError:
     return UnansweredError(Status.NOT_SEEN, f"nothing {where} matches {thing!r}")
+
+
+def out_of_view(thing: str) -> UnansweredError:
+    return UnansweredError(Status.UNSURE, f"nothing in view matches {thing!r}")
 
 
 def ago(inquiry: Inquiry, frame: Frame) -> str:
@@ -48,8 +52,8 @@ def length(seconds: float) -> str:
 def fit_to_count(choices: Sequence[str], meanings: Sequence[str], count: int) -> Floats | None:
     """Log-odds of choices such as "twice". None if none of them is a number."""
     stated = (
-        0 if meaning == "no" else find_count(choice)
-        for choice, meaning in zip(choices, meanings, strict=True)
+        0 if number is None and meaning == "no" else number
+        for number, meaning in zip(map(find_count, choices), meanings, strict=True)
     )
     misfits = np.array([math.inf if each is None else abs(each - count) for each in stated])
     return -3.0 * misfits if misfits.min() < math.inf else None

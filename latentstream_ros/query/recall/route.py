@@ -8,7 +8,7 @@ from latentstream_ros.clock import SECOND, nanoseconds
 from latentstream_ros.language.periods import Period, find_period
 from latentstream_ros.language.reader import Reading
 from latentstream_ros.query.inquiry import Finding, Inquiry
-from latentstream_ros.query.recall import details, timing
+from latentstream_ros.query.recall import details, presence, timing
 from latentstream_ros.query.recall.change import change
 from latentstream_ros.query.recall.search import Search
 from latentstream_ros.query.recall.summary import summary
@@ -18,9 +18,9 @@ _Window = tuple[int | None, int | None]
 
 _WAYS: dict[str, Callable[[Inquiry, Reading], Finding]] = {
     "now": details.now,
-    "present": details.present,
+    "present": presence.present,
     "past": details.past,
-    "seen": details.seen,
+    "seen": presence.seen,
     "when": timing.when,
     "lasting": timing.how_long,
     "often": timing.how_often,
@@ -48,7 +48,11 @@ def recall(inquiry: Inquiry) -> Finding:
     if kind == "summary" and reading.end and inquiry.request.choices and not inquiry.scope:
         kind = "order"
     inquiry.scope = inquiry.scope or "past"
-    return _WAYS[kind](inquiry, dataclasses.replace(reading, kind=kind))
+    affirmed, now = reading.affirmed, kind in ("now", "present")
+    if affirmed.place:
+        presence.keep_to(inquiry, affirmed.place, now=now)
+    affirmed = affirmed.at_one_moment() if now else affirmed
+    return _WAYS[kind](inquiry, dataclasses.replace(reading, kind=kind, affirmed=affirmed))
 
 
 def _read(inquiry: Inquiry) -> Reading:

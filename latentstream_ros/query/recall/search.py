@@ -1,13 +1,14 @@
 """Looking for one thing in memory: SigLIP proposes events, and the VLM checks them."""
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 from scipy.special import entr, softmax
 
+from latentstream_ros.language.reader import Reading
 from latentstream_ros.memory.store import Frame
 from latentstream_ros.query.inquiry import Inquiry
 from latentstream_ros.query.relevance import (
@@ -15,12 +16,14 @@ from latentstream_ros.query.relevance import (
     LOOKALIKE,
     VLM_WEIGHT,
     face_of,
+    lack_of,
     peaks,
     priors_of,
     sightings,
     stretch,
 )
 
+ABSENT = -2.5
 _HOPELESS = -3.0
 """Below this prior, a small VLM's yes is more often wrong than right."""
 _ALL_ONE = -5.5
@@ -39,13 +42,22 @@ class Sighting:
 
 
 class Search:
-    def __init__(self, inquiry: Inquiry, thing: str) -> None:
+    def __init__(self, inquiry: Inquiry, thing: str, *, lacking: bool = False) -> None:
+        """With `lacking`, a sighting is a stretch in which the thing was out of view."""
         self.thing = thing
         self._inquiry = inquiry
         self._history = inquiry.history
-        self.priors = priors_of(inquiry, thing)
+        self._sign = -1 if lacking else 1
+        priors = priors_of(inquiry, thing)
+        self.priors = lack_of(self._history, priors) if lacking else priors
         self._ranks = np.maximum(self.priors, _ALL_ONE)
         self._votes: dict[int, float] = {}
+
+    @classmethod
+    def asked(cls, inquiry: Inquiry, reading: Reading) -> "Search":
+        """For what the question is about."""
+        thing = reading.subjects.whole or reading.affirmed.question or inquiry.request.question
+        return cls(inquiry, thing, lacking=reading.affirmed.lacking)
 
     @cached_property
     def uncertainty(self) -> float:
@@ -59,12 +71,18 @@ class Search:
     def vote(self, frame: Frame) -> float:
         """The VLM's log-odds that the thing is in the frame."""
         if frame.id not in self._votes:
-            self._votes[frame.id] = self._inquiry.sees(frame, self.thing)
+            self._votes[frame.id] = self._sign * self._inquiry.sees(frame, self.thing)
         return self._votes[frame.id]
 
     def check(self, frame: Frame) -> float:
         """The log-odds that the thing is in the frame, by both models."""
         return self.prior_of(frame) + VLM_WEIGHT * self.vote(frame)
+
+    def plainly_absent(self, frames: Sequence[Frame]) -> bool:
+        """Whether both models agree that none of the frames shows the thing."""
+        return max(map(self.prior_of, frames)) < ABSENT and all(
+            self.vote(frame) < 0 and self.check(frame) < ABSENT for frame in frames
+        )
 
     @cached_property
     def best(self) -> Sighting:

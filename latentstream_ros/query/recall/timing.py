@@ -60,7 +60,7 @@ def how_long(inquiry: Inquiry, reading: Reading) -> Finding:
 
 def how_often(inquiry: Inquiry, reading: Reading) -> Finding:
     """How many separate times the thing came into view."""
-    search = Search(inquiry, reading.subjects.whole or inquiry.request.question)
+    search = Search.asked(inquiry, reading)
     found = search.every(_MOST_COUNTED)
     shown = found[: inquiry.config.query.frames] or [search.best]
     frames = [each.frame for each in shown]
@@ -147,10 +147,12 @@ def beside(inquiry: Inquiry, reading: Reading) -> Finding:
 
 
 def _locate(inquiry: Inquiry, reading: Reading, end: str) -> Sighting:
-    thing = reading.subjects.whole or inquiry.request.question
-    sighting = Search(inquiry, thing).at_end(end)
+    search = Search.asked(inquiry, reading)
+    sighting = search.at_end(end)
     if sighting.log_odds < _DOUBT and not inquiry.request.choices:
-        raise not_seen(thing)
+        if reading.affirmed.lacking:
+            raise UnansweredError(Status.NOT_SEEN, f"{search.thing!r} was in view throughout")
+        raise not_seen(search.thing)
     return sighting
 
 

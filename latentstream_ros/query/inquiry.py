@@ -19,7 +19,7 @@ from latentstream_ros.memory.hsm import Bank, Tier
 from latentstream_ros.memory.index import Floats, History
 from latentstream_ros.memory.memory import Memory, Snapshot
 from latentstream_ros.memory.store import Frame
-from latentstream_ros.messages import Request
+from latentstream_ros.messages import Request, Status, UnansweredError
 from latentstream_ros.models.protocols import LatentModel, Model, Part, Prompt, VisualTokens
 from latentstream_ros.models.siglip import Siglip
 from latentstream_ros.query.evolution import Evolution, evolve
@@ -164,7 +164,7 @@ class Inquiry:
     def say(self, view: View, question: str, lead: str = "", share: float = 1) -> str:
         """Streams `lead`, then the model's reply, in `share` of the tokens that an answer has."""
         limit = max(1, round(share * self.config.query.max_new_tokens))
-        text = ""
+        text, said = "", len(self._token_odds)
         for piece, probability in self.prompt(view, question).generate(limit):
             self.first_token = self.first_token or time.perf_counter()
             self._token_odds.append(probability)
@@ -172,7 +172,15 @@ class Inquiry:
                 self.hooks.on_text(shown)
                 text += shown
             self.hooks.checkpoint()
-        return text.rstrip()
+        if text or len(self._token_odds) - said == limit:
+            return text.rstrip()
+        if not self.with_latents:
+            raise UnansweredError(Status.UNSURE, "the model ended its reply without a word")
+        # Evolution rewards confidence, and a model can be confident of saying nothing.
+        self.with_latents, self.evolution = False, None
+        self.first_token = self.first_token if said else None
+        del self._token_odds[said:]
+        return self.say(view, question, lead, share)
 
     @property
     def fluency(self) -> float:

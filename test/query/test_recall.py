@@ -1,6 +1,7 @@
 """The default policy on real weights and real photographs."""
 
 from datetime import datetime
+from types import SimpleNamespace
 
 import pytest
 from footage import keyframe, photo
@@ -9,6 +10,7 @@ from latentstream_ros.clock import SECOND, Timeline
 from latentstream_ros.config import Config
 from latentstream_ros.memory.memory import Memory
 from latentstream_ros.messages import Request, Status
+from latentstream_ros.models.backbone import Turn
 from latentstream_ros.query.answering import answer
 from latentstream_ros.query.inquiry import Hooks
 from latentstream_ros.query.policies import POLICIES
@@ -221,3 +223,12 @@ def test_a_thing_has_gone_only_from_the_place_where_it_was(models):
     for _ in range(2):
         robot.see(photo("rocket.jpg"))
     assert robot.ask("Has the cat left?", YES_NO).status == Status.UNSURE
+
+
+def test_an_answer_is_never_ok_and_empty(ask, monkeypatch):
+    silent = SimpleNamespace(generate=lambda _: iter([("", 0.9)]))
+    monkeypatch.setattr(Turn, "followed_by", lambda *_: silent)
+    given = ask("What is in front of you?")
+    assert ("motorcycle" in given.text.lower(), given.evolved) == (True, False)
+    monkeypatch.setattr(Turn, "generate", lambda _, limit: silent.generate(limit))
+    assert ask("What is in front of you?").status == Status.UNSURE

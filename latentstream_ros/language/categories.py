@@ -16,7 +16,9 @@ _BROAD = re.compile(
 
 def plainly(thing: str) -> str:
     """Neither model makes much of "anyone"; both know "a person"."""
-    return "a person" if _ANYONE.fullmatch(thing.lower()) else thing
+    if _ANYONE.fullmatch(thing.lower()):
+        return "a person"
+    return re.sub(r"(?i)^(?:some|any) ?(?:one|body) ", "a person ", thing)
 
 
 def is_broad(thing: str) -> bool:

@@ -50,6 +50,12 @@ _STATES = (
         r"anyone\g<between> there",
         True,
     ),
+    (
+        rf"\b(?:the|this) (?:road|street|lane|driveway|crossing|car park|parking lot)"
+        rf"(?P<between>{_BETWEEN}) (?:{_EMPTY}|clear\b(?! of))",
+        r"there\g<between> a vehicle or a person",
+        True,
+    ),
     (rf"^does (?P<place>{_PLACE.pattern}) (?:look|seem) {_EMPTY}", "is anyone there", True),
     (rf"^(?:{_ROOM}|is it) {_EMPTY}(?:(?<!it empty)$| (?:in )?here)", "is anyone there", True),
     (
@@ -91,6 +97,7 @@ _OPPOSITES = {
     "nobody": "anyone",
     "nothing": "anything",
     "none": "any",
+    "neither": "",
     "never": "ever",
     "not a single": "a",
     "not": "",
@@ -160,13 +167,15 @@ def affirm(question: str) -> Affirmed | None:
     denied = word is not None
     if word:
         clause = clause[: word.start()] + _OPPOSITES[word[1]] + clause[word.end() :]
+        clause = clause.replace(" nor ", " or ")
         # "Ever no dog" and "always no dog" speak of its absence; "not always" denies the whole.
         if (always and word[1] != "not") or (ever and ever.start() < word.start()):
             absent, denied = not absent, False
     clause = _DEPARTED.sub(r"has \g<a>\g<b>\g<c> been taken away", " ".join(clause.split()))
     if clause == text[start:end] and not ever:
         return None
-    restated = (text[:start] + clause + text[end:]).capitalize()
+    opener = re.sub("is it (?:true|correct|the case)(?: that)?", "tell me if", text[:start])
+    restated = (opener + clause + text[end:]).capitalize()
     if _ASKS_WHEN.match(clause):
         # "When was the door not open?" is about the door, and not about a time without one.
         if _DENIED_STATE.search(text[start:end]):

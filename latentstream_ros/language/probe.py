@@ -26,7 +26,7 @@ _log = logging.getLogger(__name__)
 HEADS = {
     "kind": (
         *("now", "present", "past", "seen", "when", "where"),
-        *("order", "beside", "summary", "change", "lasting", "often"),
+        *("order", "beside", "summary", "change", "lasting", "often", "revisit"),
     ),
     "form": ("", "polar"),
     "end": ("", "first", "second", "last"),

@@ -2,7 +2,6 @@
 
 import itertools
 import math
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -12,20 +11,6 @@ _WEAK_GAP = -1.0
 _ARTICLES = ("a", "an", "the")
 _FIRST_UNSPACED = "\u2e80"
 """From here on lie the scripts that put no spaces between words."""
-_PARTICULAR = re.compile(
-    r"(?:the|my|our|your|his|her|their|this|that|these|those|any) "
-    r"(?P<thing>(?P<head>.+?)(?: (?:with|without|on|in|of|by|at|near|under|that|which|who)\b.*)?)",
-    re.IGNORECASE,
-)
-
-
-def indefinite(thing: str) -> str:
-    """A VLM that sees a mug cannot tell whose it is, and says no to "my mug"."""
-    if not (found := _PARTICULAR.fullmatch(thing)):
-        return thing
-    plural = re.search(r"(?:[^su]s|people|children|\b(?:wo)?men)$", found["head"], re.IGNORECASE)
-    article = "" if plural else "an " if found["thing"][0].lower() in "aeiou" else "a "
-    return article + found["thing"]
 
 
 @dataclass(frozen=True)
@@ -60,6 +45,10 @@ class Subjects:
             ):
                 runs[at + 1] = _Run(following.start, following.end, word.score)
         return cls(text, tuple(runs))
+
+    @classmethod
+    def just(cls, phrase: str) -> "Subjects":
+        return cls(phrase, (_Run(0, len(phrase), 1),))
 
     def phrases(self, most: float = math.inf) -> list[str]:
         """In the question's order. Beyond `most`, those least clearly apart are joined."""

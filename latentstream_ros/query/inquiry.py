@@ -13,8 +13,8 @@ from torch import Tensor
 
 from latentstream_ros.config import Config
 from latentstream_ros.language.categories import plainly
+from latentstream_ros.language.phrases import indefinite
 from latentstream_ros.language.reader import Reader
-from latentstream_ros.language.subjects import indefinite
 from latentstream_ros.memory.hsm import Bank, Tier
 from latentstream_ros.memory.index import Floats, History
 from latentstream_ros.memory.memory import Memory, Snapshot

@@ -3,8 +3,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from latentstream_ros.language.negation import affirm
-from latentstream_ros.language.states import with_state_in_subject
-from latentstream_ros.language.subjects import indefinite
 
 
 @pytest.mark.parametrize(
@@ -19,6 +17,8 @@ from latentstream_ros.language.subjects import indefinite
         ("No rush, but is the gate not locked?", "No rush, but is the gate locked?", ""),
         ("Check that the cat isn\u2019t there", "Check that the cat is there", ""),
         ("Have you never seen a fox?", "Have you ever seen a fox?", ""),
+        ("Is the street clear?", "Is there a vehicle or a person?", ""),
+        ("Did you see neither a fox nor a hen?", "Did you see a fox or a hen?", ""),
         ("Has nothing moved?", "Has anything moved?", ""),
         ("Was the room always empty?", "Was anyone there?", ""),
         ("¿No hay nadie?", "Is anyone there?", ""),
@@ -81,30 +81,3 @@ WORDS = ["is", "the room", "not", "no", "empty", "ever", "always", "or", ",", "?
 def test_any_text_is_restated_without_error(words):
     found = affirm(" ".join(words))
     assert found is None or not found.at_one_moment().lacking
-
-
-@pytest.mark.parametrize(
-    ("question", "restated"),
-    [
-        ("When was the back door last open?", "When was the open back door last there?"),
-        ("How long has my bin been not full?", "How long has my empty bin been there?"),
-        ("When was the lamp switched on?", "When was the switched on lamp there?"),
-        ("When was the cup on the desk?", "When was the cup on the desk?"),
-        ("Was the door open?", "Was the door open?"),
-    ],
-)
-def test_a_state_joins_the_subject_of_a_question_of_time(question, restated):
-    assert with_state_in_subject(question) == restated
-
-
-@pytest.mark.parametrize(
-    ("thing", "asked"),
-    [
-        ("my orange bag", "an orange bag"),
-        ("the man with the keys", "a man with the keys"),
-        ("our keys on the bus", "keys on the bus"),
-        ("a dog", "a dog"),
-    ],
-)
-def test_the_vlm_is_asked_about_any_such_thing(thing, asked):
-    assert indefinite(thing) == asked

@@ -112,12 +112,14 @@ def test_change_is_found_in_the_place_in_view(models):
         robot.see(garage)
     assert robot.ask("Has anything changed?", YES_NO).text == "no"
     robot.see(photo("rocket.jpg"))
+    assert robot.ask("Have you been here before?", YES_NO).text == "no"
     assert (
         robot.ask("Has anything changed here since your last visit?", YES_NO).status
         == Status.UNSURE
     )
     garage.paste(photo("chelsea.png").resize((160, 90)), (30, 5))
     robot.see(garage)
+    assert robot.ask("When were you last here?").text == "2 seconds ago."
     assert robot.ask("Has the motorcycle moved?", YES_NO).text == "no"
     given = robot.ask("What was added?", ("a dog", "nothing", "a cat"))
     assert (given.text, [item.time // SECOND for item in given.evidence]) == ("a cat", [4, 2])
@@ -194,9 +196,15 @@ def test_a_blind_robot_says_so_and_still_remembers(models):
         ("Was the motorcycle always red?", "Yes."),
         ("Was the motorcycle ever green?", "No."),
         ("Have you seen my cat?", "Yes"),
+        ("Have you seen a giraffe or a rocket?", "Yes"),
+        ("Have you seen a cat and a giraffe?", "No"),
+        ("Have you seen a cat and a rocket?", "Yes"),
+        ("Did you see the cat more than once?", "Yes, 2 times."),
+        ("Are there more than four motorcycles?", "No"),
+        ("Are there fewer than two cats?", "Yes"),
     ],
 )
-def test_questions_in_the_negative(ask, question, expected):
+def test_negatives_lists_and_amounts(ask, question, expected):
     assert ask(question).text.startswith(expected)
 
 

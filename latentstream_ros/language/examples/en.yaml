@@ -41,6 +41,19 @@ fills:
   place: >-
     the desk | the floor | the shelf | the counter | the grass | the road | the workbench |
     the plate | the sand | the whiteboard
+  doing: >-
+    anyone running | someone lying on the ground | anybody wearing a mask | anyone asleep |
+    someone waving | anyone holding a phone | somebody at the desk | anyone smoking | anyone hurt |
+    someone standing by the door | anyone sitting down | anybody on the ladder | someone crying |
+    anyone eating | anyone carrying a box | somebody using the printer | anyone in a wheelchair
+  done: >-
+    anyone collapsed | someone tripped | anybody climbed the fence | anyone opened the fridge |
+    somebody waved | anyone sat on the bench | anyone worn a hat | someone dropped a tray |
+    anyone been smoking | anyone slipped | anybody touched the valve | someone fainted
+  do: >-
+    anyone collapse | someone trip over | anybody climb the fence | anyone open the fridge |
+    somebody wave | anyone sit on the bench | anyone wear a hat | someone drop a tray |
+    anyone run | anybody pick up a box | someone ride a bike
 shapes:
   a: >-
     a * | a * | a * | a ~ * | a ~ * | * | some *s | any *s | a * on a * | a * with a ~ * | my * |
@@ -147,7 +160,9 @@ questions:
     Is {the} upright at the moment? | Does {the} look damaged? | Is {the} empty now? |
     Is {the} wearing a helmet? | Is {the} closed or not? | Is {the} moving? | Is it raining? |
     Is the way clear? | Are you indoors? | Is it daytime? | Are we outside right now? |
-    Is it safe to drive on? | Is anyone %? | Is somebody %? |
+    Is it safe to drive on? | Is {the} wearing boots? | Is {the} holding a pen? |
+    Is {the} wearing a coat? | Is {the} taller than the rest? | Is {the} larger than {the}? |
+    Is anything unsafe here? | Is anything wrong? | Does anything look unusual? |
     Is there anything on {place}? | Is something inside {the}? | Does {the} say stop? |
     Does {the} show a number?
   present polar: >-
@@ -163,7 +178,8 @@ questions:
     Is {who} there? | Is {who} here? | Is there {who} in front of you? | Can you see {who}? |
     Is {who} around? | {who} in sight? | Is {who} in the room? | Tell me when {who} comes in |
     Is that {a} on camera? | Got {a} in front of you? | Check that {the} is there |
-    Make sure there is {a}
+    Make sure there is {a} | Is {doing}? | Is {doing}? | Is there {doing}? | Do you see {doing}? |
+    Is there {a} or {a}? | Can you see {a} and {a}? | Is there any {noun}?
   past: >-
     Do you recall which {noun} lay on {place}? | Can you remember what stood on {place}? |
     Can you remember which {noun} sat there? | What stood next to {the}? |
@@ -191,7 +207,8 @@ questions:
     Tell me the colour of {the} that we passed | What material was {the}? |
     A while back there was {a}. What was it on? | What was there when {the} was in view? |
     Can you recall what {the} was carrying? | {the} from earlier, what colour was it? |
-    Name the {noun} from {T} | Which way did {the} go? | What did {the} do?
+    Name the {noun} from {T} | Which way did {the} go? | What did {the} do? |
+    Who was here {t}? | Who came in {t}? | Who did you see {t}?
   past first: >-
     What colour was {the} the first time you saw it? | What colour was the first {noun}? |
     What was the first thing you saw? | How many {nouns} were there originally? |
@@ -205,7 +222,8 @@ questions:
     What did {the} look like most recently? | What was on {place} on your latest visit? |
     When you last saw {the}, what was it doing? |
     What colour was the latest {noun} you passed? |
-    Last time you saw {the}, what colour was it?
+    Last time you saw {the}, what colour was it? | What was the last {noun} carrying? |
+    What did the latest {noun} look like? | Who came by last? | Who did you see most recently?
   past second: >-
     What colour was {the} the second time you saw it? | What was next to the second {noun}? |
     On your second visit, what was on {place}?
@@ -249,7 +267,10 @@ questions:
     Did {who} come in {t}? | Have you seen {who} {t}? | Was {who} here {t}? |
     Has {who} been by {t}? | {noun} {T}? | {nouns} {T}? |
     Was {the} ever on camera? | Spot {a} anywhere? | Was {the} there {t}? | Was {the} in view {t}? |
-    Was {the} visible {t}? | Was {the} here {t}? | Has {the} been there {t}?
+    Was {the} visible {t}? | Was {the} here {t}? | Has {the} been there {t}? |
+    Has {done} {t}? | Has {done}? | Did {do} {t}? | Did {do}? | Was {doing} {t}? |
+    Have you seen {a} or {a} {t}? | Did you see both {a} and {a}? | Did {who} walk past {t}? |
+    Has {who} turned up {t}? | Did {who} stop by? | Has {who} entered {t}? | Did you just see {a}?
   when last: >-
     When did you last see {the}? | When did you see {a}? | How long ago did you see {the}? |
     When was {the} last in view? | What time did {the} go by? |
@@ -259,7 +280,8 @@ questions:
     At what point did you most recently spot {a}? | Tell me when {the} was last visible |
     How many minutes ago was {the} there? | How long since {the}? |
     When was {who} last here? | When did you last see {who}? |
-    Do you remember when you passed {the}? | When did {the} leave?
+    Do you remember when you passed {the}? | When did {the} leave? |
+    When was {the} there? | When was {the} last there? | How long has {the} been gone?
   when first: >-
     When did you first see {the}? | When did {the} first appear? |
     When was the first time you noticed {a}? | When did {the} arrive? |
@@ -277,7 +299,16 @@ questions:
     How many times has {the} come by {t}? | On how many occasions did {a} appear {t}? |
     Count the times you saw {the} | How often did you pass {the} {t}? |
     Number of {noun} sightings {t}? | How many separate times was {the} in view? |
-    Did you see {the} once or twice?
+    Did you see {the} once or twice? | How many {nouns} came by {t}? |
+    How many {nouns} have gone past {t}?
+  revisit polar: >-
+    Have you been here before? | Have we been to this place already? | Do you know this place? |
+    Do you recognise this spot? | Were you here earlier? | Have you seen this room before? |
+    Did we come this way before? | Is this somewhere you have visited? | Does this look familiar? |
+    Have you visited this place {t}?
+  revisit: >-
+    When were you last here? | When did we last come this way? | How long ago were you here? |
+    When was your previous visit to this place? | How long since you last visited this spot?
   where last: >-
     Where did you last see {the}? | Where did you see {a}? | Where was {the}? |
     Where is {the}? | Where did I leave {the}? | Where can I find {a}? |
@@ -338,7 +369,8 @@ questions:
     Is it true that {the} came after {the}? |
     Tell me whether {the} appeared after {the} | Did you spot {the} after you saw {the}? |
     {noun} after {noun}? | Was {the} seen more recently than {the}? |
-    Did {the} only turn up after {the}?
+    Did {the} only turn up after {the}? | Have you seen {a} since {the}? |
+    Has {the} been by since you saw {the}?
   beside first: >-
     What did you see just before {the}? | What came right before {the}? |
     Which one did you pass immediately before {the}? | Which {noun} came directly before {the}? |

@@ -7,25 +7,21 @@ import numpy as np
 import torch
 from PIL.Image import Image
 
-from latentstream_ros.clock import SECOND
-from latentstream_ros.language.reader import Reading
+from latentstream_ros.language.reading import Reading
 from latentstream_ros.memory.hsm import Tier
 from latentstream_ros.memory.index import Floats
 from latentstream_ros.memory.store import Frame
 from latentstream_ros.messages import Status, UnansweredError
 from latentstream_ros.query.inquiry import Finding, Inquiry, View
 from latentstream_ros.query.recall.details import match_choices
-from latentstream_ros.query.recall.differences import differing_patches, overlay
+from latentstream_ros.query.recall.differences import differing_patches
+from latentstream_ros.query.recall.place import SAME_VIEW, Place
 from latentstream_ros.query.recall.replies import yes_or_no
 from latentstream_ros.query.recall.search import Search
-from latentstream_ros.query.relevance import log_odds_of, peaks
+from latentstream_ros.query.relevance import log_odds_of
 from latentstream_ros.query.sight import current_frames
 
-_SAME_PLACE = 0.7
-_SAME_VIEW = 0.9
 _SAME_THING = 0.8
-_JUST_NOW = 3 * SECOND
-_TRIES = 6
 _SHOWS_IT = -1.5
 _PIXEL_ODDS = 4.0
 """The weight of the pixels' verdict. A small VLM cannot overrule it; a sure, large one can."""
@@ -77,7 +73,7 @@ def change(inquiry: Inquiry, reading: Reading) -> Finding:
 
 
 def _gone(inquiry: Inquiry, reading: Reading, now: Frame) -> Finding | None:
-    """Has the subject gone? Settled if it is in view, or was last seen in this very view.
+    """Has the subject gone? Settled if it is in view, or was last seen in this place.
 
     It may have come and gone since the views that a comparison would take.
     """
@@ -85,8 +81,7 @@ def _gone(inquiry: Inquiry, reading: Reading, now: Frame) -> Finding | None:
     if (odds := search.check(now)) > 0:
         return yes_or_no(inquiry, reading, -odds, [now])
     sighting = search.at_end("last")
-    here = sighting.log_odds > 0 and overlay(sighting.last.picture(), now.picture()) is not None
-    if here and sighting.last.id != now.id:
+    if sighting.log_odds > 0 and Place(inquiry, now).shows(sighting.last):
         return yes_or_no(inquiry, reading, min(-odds, sighting.log_odds), [now, sighting.last])
     return None
 
@@ -141,39 +136,13 @@ def _comparisons(
     inquiry: Inquiry, reading: Reading, now: Frame
 ) -> Iterator[tuple[Frame, list[Change]]]:
     """Each earlier view that the question may mean, in turn, with what has changed since."""
-    history = inquiry.history.of_camera(now.camera)[:-1]
-    likeness = history.cosines(inquiry.history[inquiry.history.ids == now.id].vectors()[0])
-    picture = now.picture()
-    away = np.flatnonzero(likeness < _SAME_PLACE)
-    arrival = int(away[-1]) + 1 if len(away) else 0
-    if reading.baseline == "just" and reading.duration is None:
-        arrival = max(
-            arrival,
-            min(int(np.searchsorted(history.times, now.time - _JUST_NOW)), len(history) - 1),
-        )
-    stay = arrival + np.sort(np.unique(history.events[arrival:], return_index=True)[1])
-    stay = stay[:: max(1, len(stay) // _TRIES)]
-    earlier = peaks(history[:arrival], likeness[:arrival], _TRIES)
-    # Of each earlier event that may be this place, its last frame; the latest first.
-    visits = sorted(
-        (np.flatnonzero(history.events == history.events[at])[-1] for at in earlier), reverse=True
-    )
-    for candidates in (visits, stay) if reading.baseline == "visit" else (stay, visits):
-        for at in candidates:
-            inquiry.hooks.checkpoint()
-            then = inquiry.frames(history[[at]])[0]
-            homography = overlay(then.picture(), picture)
-            if (
-                homography is None
-                and likeness[at] > _SAME_VIEW
-                and then.picture().size == picture.size
-            ):
-                homography = np.eye(3)  # Too plain to align, but plainly the same view.
-            if homography is not None:
-                yield then, _changes(inquiry, then.picture(), picture, homography)
-                if reading.baseline or inquiry.scope == "window":
-                    return
-                break
+    place = Place(inquiry, now, just=reading.baseline == "just" and reading.duration is None)
+    for view in (place.last_visit, place.arrival)[:: 1 if reading.baseline == "visit" else -1]:
+        if found := view():
+            then, homography = found
+            yield then, _changes(inquiry, then.picture(), now.picture(), homography)
+            if reading.baseline or inquiry.scope == "window":
+                return
 
 
 def _changes(inquiry: Inquiry, then: Image, now: Image, homography: Floats) -> list[Change]:
@@ -182,7 +151,7 @@ def _changes(inquiry: Inquiry, then: Image, now: Image, homography: Floats) -> l
     patches = differing_patches(then, now, homography)
     for patch in patches:
         before, after = embed(patch.then), embed(patch.now)
-        if before @ after > _SAME_VIEW:
+        if before @ after > SAME_VIEW:
             # The same thing, shifted. All over the picture, that is parallax rather than change.
             changes += [(Change("moved", patch.now, after), patch.x)] * (len(patches) < 3)
             continue

@@ -7,7 +7,8 @@ import numpy as np
 import torch
 from scipy.special import expit, log_softmax
 
-from latentstream_ros.language.reader import Reading
+from latentstream_ros.language.phrases import without_action
+from latentstream_ros.language.reading import Reading
 from latentstream_ros.memory.index import Floats
 from latentstream_ros.memory.store import Frame
 from latentstream_ros.query.inquiry import Finding, Inquiry
@@ -55,7 +56,11 @@ def now(inquiry: Inquiry, reading: Reading) -> Finding:
         frames.sort(key=search.prior_of, reverse=True)
         absent = search.plainly_absent(frames)
         if absent and reading.polar:
-            raise out_of_view(subject)
+            # Of "Is the woman wearing jeans?", only the woman has to be there.
+            first = without_action(reading.subjects.phrases()[0])
+            if first == subject or Search(inquiry, first).plainly_absent(frames):
+                raise out_of_view(first)
+            absent = False
         if absent and not inquiry.request.scope and search.best.log_odds > _RUNNER_UP:
             inquiry.scope = "past"
             return answer_from(inquiry, reading, [search.at_end("last").frame], about=subject)

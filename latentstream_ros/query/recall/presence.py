@@ -1,21 +1,42 @@
 """Whether a thing is, or was, in view; and the same asked in the negative."""
 
-from latentstream_ros.language.reader import Reading
+import math
+import re
+from collections.abc import Callable
+
+import numpy as np
+from scipy.special import logit, softmax
+
+from latentstream_ros.language.amounts import Amount
+from latentstream_ros.language.phrases import members
+from latentstream_ros.language.reading import Reading
+from latentstream_ros.memory.store import Frame
+from latentstream_ros.messages import Status, UnansweredError
 from latentstream_ros.query.inquiry import Finding, Inquiry
-from latentstream_ros.query.recall import details
+from latentstream_ros.query.recall import details, timing
 from latentstream_ros.query.recall.replies import ago, not_seen, out_of_view, yes_or_no
-from latentstream_ros.query.recall.search import ABSENT, Search
+from latentstream_ros.query.recall.search import ABSENT, Search, sought
 from latentstream_ros.query.relevance import LOOKALIKE
 from latentstream_ros.query.sight import current_frames
+
+_COUNTS = range(1, 10)
+
+_Verdict = tuple[float, Frame]
+"""The log-odds of a yes, and the frame that decided it."""
 
 
 def present(inquiry: Inquiry, reading: Reading) -> Finding:
     """Is the thing in view now?"""
     if not (reading.subjects.whole and reading.polar):
         return details.now(inquiry, reading)
-    search = Search(inquiry, reading.subjects.whole)
-    frame = max(current_frames(inquiry), key=search.check)
-    odds = search.check(frame)
+    frames = current_frames(inquiry)
+
+    def look_for(thing: str) -> _Verdict:
+        search = Search(inquiry, thing)
+        frame = max(frames, key=search.check)
+        return search.check(frame), frame
+
+    odds, frame = _decide(inquiry, reading, reading.subjects.whole, look_for)
     # A bare yes or no to "Is there no dog?" could be taken either way.
     detail = f"{'one' if odds > 0 else 'none'} is in view" * reading.affirmed.negated
     return yes_or_no(inquiry, reading, odds, [frame], detail)
@@ -25,13 +46,46 @@ def seen(inquiry: Inquiry, reading: Reading) -> Finding:
     """Was the thing ever in view? The evidence for a no is the nearest miss, if any is near."""
     if not reading.polar:
         return details.past(inquiry, reading)
-    sighting, affirmed = Search.asked(inquiry, reading).best, reading.affirmed
-    if sighting.log_odds <= 0:
+    if reading.amount and reading.amount.of_times:
+        return timing.how_often(inquiry, reading)
+    affirmed = reading.affirmed
+
+    def look_for(thing: str) -> _Verdict:
+        sighting = Search(inquiry, thing, lacking=affirmed.lacking).best
+        return sighting.log_odds, sighting.frame
+
+    odds, frame = _decide(inquiry, reading, sought(inquiry, reading), look_for)
+    if odds <= 0 or reading.amount:
         detail = "none was seen" * (affirmed.negated and not affirmed.lacking)
     else:
         finding = f"{'none' if affirmed.lacking else 'one'} was in view "
-        detail = finding * affirmed.negated + ago(inquiry, sighting.frame)
-    return yes_or_no(inquiry, reading, sighting.log_odds, [sighting.frame], detail)
+        detail = finding * affirmed.negated + ago(inquiry, frame)
+    return yes_or_no(inquiry, reading, odds, [frame], detail)
+
+
+def _decide(
+    inquiry: Inquiry, reading: Reading, subject: str, look_for: Callable[[str], _Verdict]
+) -> _Verdict:
+    """A list is looked for one thing at a time, and a number is counted in the best frame."""
+    if amount := reading.amount:
+        odds, frame = look_for(subject)
+        if odds <= 0:
+            return (-odds if amount.allows(0) else odds), frame
+        return float(np.clip(_counted(inquiry, frame, subject, amount), -odds, odds)), frame
+    things, every = members(subject)
+    if every and re.search("together|same time|at once", reading.subjects.after):
+        things = [subject]
+    choose = min if every != reading.affirmed.lacking else max
+    return choose(map(look_for, things), key=lambda verdict: verdict[0])
+
+
+def _counted(inquiry: Inquiry, frame: Frame, things: str, amount: Amount) -> float:
+    """The log-odds that the number of them in the frame is within `amount`."""
+    if any(_COUNTS[-1] <= bound < math.inf for bound in (amount.least - 1, amount.most)):
+        raise UnansweredError(Status.UNSURE, f"the model cannot count past {_COUNTS[-1]}")
+    question = f"How many {things.removeprefix('any ')} are in this image?"
+    odds = inquiry.weigh(inquiry.look([frame]), question, [str(count) for count in _COUNTS])
+    return float(logit(min(1, softmax(odds) @ [amount.allows(count) for count in _COUNTS])))
 
 
 def keep_to(inquiry: Inquiry, place: str, *, now: bool) -> None:

@@ -8,7 +8,7 @@ from scipy.special import expit
 
 from latentstream_ros.clock import SECOND
 from latentstream_ros.language.durations import find_count, find_duration
-from latentstream_ros.language.reader import Reading
+from latentstream_ros.language.reading import Reading
 from latentstream_ros.memory.index import Floats
 from latentstream_ros.memory.store import Frame
 from latentstream_ros.messages import Status, UnansweredError

@@ -6,10 +6,11 @@ from datetime import datetime
 
 from latentstream_ros.clock import SECOND, nanoseconds
 from latentstream_ros.language.periods import Period, find_period
-from latentstream_ros.language.reader import Reading
+from latentstream_ros.language.reading import Reading
 from latentstream_ros.query.inquiry import Finding, Inquiry
 from latentstream_ros.query.recall import details, presence, timing
 from latentstream_ros.query.recall.change import change
+from latentstream_ros.query.recall.place import revisit
 from latentstream_ros.query.recall.search import Search
 from latentstream_ros.query.recall.summary import summary
 from latentstream_ros.query.sight import restrict
@@ -29,6 +30,7 @@ _WAYS: dict[str, Callable[[Inquiry, Reading], Finding]] = {
     "beside": timing.beside,
     "summary": summary,
     "change": change,
+    "revisit": revisit,
 }
 _IN_THE_PAST = {"now": "past", "present": "seen"}
 _IN_THE_PRESENT = {"seen": "present", "where": "now", "past": "now", "summary": "now"}
@@ -94,7 +96,8 @@ def _stays(inquiry: Inquiry, reading: Reading) -> bool:
     if inquiry.scope or inquiry.request.scope:
         return inquiry.scope == "now"
     prior = reading.about_now
-    if not (0.1 < prior < 0.9 and reading.subjects.whole):
+    # A yes from the past to a question about now could set a robot moving.
+    if not (0.1 < prior < 0.9 and reading.subjects.whole) or reading.polar:
         return prior > 0.5
     alpha = min(max(Search(inquiry, reading.subjects.whole).uncertainty, 0.25), 0.75)
     return prior * alpha > (1 - prior) * (1 - alpha)

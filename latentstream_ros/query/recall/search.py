@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 from scipy.special import entr, softmax
 
-from latentstream_ros.language.reader import Reading
+from latentstream_ros.language.reading import Reading
 from latentstream_ros.memory.store import Frame
 from latentstream_ros.query.inquiry import Inquiry
 from latentstream_ros.query.relevance import (
@@ -41,6 +41,11 @@ class Sighting:
     log_odds: float
 
 
+def sought(inquiry: Inquiry, reading: Reading) -> str:
+    """What the question is about or, if it names nothing, the question itself."""
+    return reading.subjects.whole or reading.affirmed.question or inquiry.request.question
+
+
 class Search:
     def __init__(self, inquiry: Inquiry, thing: str, *, lacking: bool = False) -> None:
         """With `lacking`, a sighting is a stretch in which the thing was out of view."""
@@ -55,9 +60,7 @@ class Search:
 
     @classmethod
     def asked(cls, inquiry: Inquiry, reading: Reading) -> "Search":
-        """For what the question is about."""
-        thing = reading.subjects.whole or reading.affirmed.question or inquiry.request.question
-        return cls(inquiry, thing, lacking=reading.affirmed.lacking)
+        return cls(inquiry, sought(inquiry, reading), lacking=reading.affirmed.lacking)
 
     @cached_property
     def uncertainty(self) -> float:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from latentstream_ros.language.reader import Reading
+from latentstream_ros.language.reading import Reading
 from latentstream_ros.memory.index import History
 from latentstream_ros.query.inquiry import Finding, Inquiry
 from latentstream_ros.query.recall.replies import ago

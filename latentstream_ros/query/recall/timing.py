@@ -10,7 +10,7 @@ from scipy.special import expit
 
 from latentstream_ros.clock import SECOND
 from latentstream_ros.language.corpus import normalise
-from latentstream_ros.language.reader import Reading
+from latentstream_ros.language.reading import Reading
 from latentstream_ros.messages import Status, UnansweredError
 from latentstream_ros.query.inquiry import Finding, Inquiry
 from latentstream_ros.query.recall.details import answer_from, past
@@ -64,13 +64,17 @@ def how_often(inquiry: Inquiry, reading: Reading) -> Finding:
     found = search.every(_MOST_COUNTED)
     shown = found[: inquiry.config.query.frames] or [search.best]
     frames = [each.frame for each in shown]
+    text = (
+        f"{'At least ' * (len(found) == _MOST_COUNTED)}{len(found)} time{'s' * (len(found) != 1)}"
+    )
+    sureness = min(abs(each.log_odds) for each in shown)
+    if reading.amount:
+        sign = 1 if reading.amount.allows(len(found)) else -1
+        return yes_or_no(inquiry, reading, sign * sureness, frames, text.lower())
     if choices := inquiry.request.choices:
         odds = fit_to_count(choices, reading.replies, len(found))
         return answer_from(inquiry, reading, frames) if odds is None else inquiry.pick(odds, frames)
-    text = (
-        f"{'At least ' * (len(found) == _MOST_COUNTED)}{len(found)} time{'s' * (len(found) != 1)}."
-    )
-    return Finding(text, frames, -1, float(expit(min(abs(each.log_odds) for each in shown))))
+    return Finding(f"{text}.", frames, -1, float(expit(sureness)))
 
 
 def where(inquiry: Inquiry, reading: Reading) -> Finding:

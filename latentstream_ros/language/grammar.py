@@ -1,0 +1,93 @@
+"""What English function words settle. The probe guesses at these too, and now and then is wrong."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+
+from latentstream_ros.language.durations import find_bound, find_duration
+from latentstream_ros.language.reading import Reading
+from latentstream_ros.language.subjects import Subjects
+
+_ONLY = (
+    (r"\bhow (?:often|many times)\b", {"often"}),
+    (r"\bhow long ha(?:s|ve) (?!it been|.* (?:gone|away|missing)\b).* been\b", {"lasting"}),
+    (r"^why\b", {"now", "past"}),
+)
+_LOOKING_BACK = re.compile(r"\b(?:have you (?:ever )?seen|did you (?:ever )?see)\b")
+_LOOKING_NOW = re.compile(
+    r"(?:do|can) you (?:still )?see (?!if|whether)"
+    r"(?!.*\b(?:memor|record|footage|log|histor|video|earlier|past|last|ago|before|was|were))"
+)
+_HOW_MANY_THINGS = re.compile(r"\bhow many (?!(?:\w+ )?(?:times|occasions)\b)")
+_THIS_PLACE = re.compile(r"\b(?:here|this|familiar)\b")
+_THERE = re.compile(r"(?:still |ever )?(?:t?here|around|present|visible|in view|in sight)\b")
+_ANYONE = re.compile(r"(?:some|any) ?(?:one|body)|(?:any )?people|a person")
+_MERELY_THERE = (
+    r"t?here|around|about|present|visible|nearby|home|else|again|still|left|gone|go|seen|be"
+    r"|c[oa]m(?:e|ing)|(?:pass|approach|arriv|enter|visit|appear|spott|detect|notic|observ)\w*"
+    r"|\w+ (?:t?here|by|past|up|through|into view|in|around)(?= in the| during| today| earlier|$)"
+    r"|in|on|at|by|near|from|to|of|for|over|during|within|since|before|after|ahead|inside|outside"
+    r"|right|now|currently|just|today|earlier|yet|ever|so|recently|lately|already|any\w*|while|when"
+    r"|this|or|yes|please|robot|thanks"
+)
+_DOING = re.compile(
+    rf"(?:been |ever |still )*(?!been\b)(?!(?:{_MERELY_THERE})\b)[a-z]+\b"
+    r".*?(?= (?:right now|now|at the moment|earlier|today|in the (?:last|past)|yes or no)\b|$)"
+)
+_END = re.compile(r"\bthe (first|last|latest|most recent)\b|\b(last)$")
+_JUST_NOW = re.compile(r"\b(?:just now|moments? ago|(?:did|have) you just)\b")
+_A_MOMENT = 30.0
+
+
+def possible(kinds: Iterable[str], text: str) -> set[str]:
+    """Those of the kinds that a question so worded can be."""
+    left = set(kinds)
+    if _LOOKING_BACK.search(text):
+        # "How many ducks did you see?" counts ducks, and not sightings.
+        left -= {"now", "present", *["often"] * bool(_HOW_MANY_THINGS.search(text))}
+    if _LOOKING_NOW.match(text):
+        left -= {"seen", "past"}
+    if not _THIS_PLACE.search(text):
+        left -= {"revisit"}
+    return next((left & only for cue, only in _ONLY if re.search(cue, text)), None) or left
+
+
+def corrected(reading: Reading) -> Reading:
+    return _about(_timed(_of_kind(reading)))
+
+
+def _of_kind(reading: Reading) -> Reading:
+    subjects = reading.subjects
+    if reading.polar and reading.kind == "past" and (there := _THERE.match(subjects.after)):
+        # Being there is no state to ask the VLM about: "was it there" is "did you see it".
+        rest = subjects.after[there.end() :].strip()
+        if rest in ("", "earlier", "before") or find_duration(rest) is not None:
+            return replace(reading, kind="seen")
+    if reading.kind == "seen" and len(subjects.phrases()) == 2 and " since " in subjects.whole:
+        return replace(reading, kind="order", end="last")
+    return reading
+
+
+def _about(reading: Reading) -> Reading:
+    subjects = reading.subjects
+    if reading.kind == "past" and not subjects.whole and subjects.text.startswith("who "):
+        return replace(reading, subjects=Subjects.just("a person"))
+    # Seeing somebody is no yes to "Is anyone wearing a helmet?".
+    anyone = reading.kind in ("present", "seen") and _ANYONE.fullmatch(subjects.whole)
+    doing = anyone and _DOING.match(subjects.after)
+    if doing and find_duration(doing[0]) is None:
+        return replace(reading, subjects=Subjects.just(f"a person {doing[0]}"))
+    return reading
+
+
+def _timed(reading: Reading) -> Reading:
+    text = reading.subjects.text
+    if reading.duration is not None:
+        # A bound on "ago" is always spelt out.
+        unbounded = reading.sense == "older" and re.search(r"\bago\b", text)
+        return replace(reading, sense=find_bound(text) or ("ago" if unbounded else reading.sense))
+    if reading.kind == "seen" and _JUST_NOW.search(text):
+        return replace(reading, duration=_A_MOMENT, sense="within")
+    if reading.kind == "past" and not reading.end and (end := _END.search(text)):
+        return replace(reading, end="first" if end[1] == "first" else "last")
+    return reading

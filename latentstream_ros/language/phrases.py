@@ -1,0 +1,40 @@
+"""The grammar of an English phrase that names a thing."""
+
+import re
+
+_DETERMINER = r"(?:an?|the|my|our|your|his|her|their|this|that|these|those|any|some)"
+_DESCRIBED = r" (?:with|without|on|in|of|by|at|near|under|that|which|who)\b"
+_PARTICULAR = re.compile(
+    rf"(?!an? |some ){_DETERMINER} (?P<thing>(?P<head>.+?)(?:{_DESCRIBED}.*)?)", re.IGNORECASE
+)
+_ACTION = re.compile(r"^(\w+ .+?) \w+ing (?:an?|the|any|some|on|in|at|to|with|\w+s)\b.*")
+_JOINED = re.compile(rf" (or|and) (?={_DETERMINER} |(?:some|any)(?:one|body)|\w+(?: or | and |$))")
+
+
+def indefinite(thing: str) -> str:
+    """A VLM that sees a mug cannot tell whose it is, and says no to "my mug"."""
+    if not (found := _PARTICULAR.fullmatch(thing)):
+        return thing
+    plural = re.search(r"(?:[^su]s|people|children|\b(?:wo)?men)$", found["head"], re.IGNORECASE)
+    article = "" if plural else "an " if found["thing"][0].lower() in "aeiou" else "a "
+    return article + found["thing"]
+
+
+def without_action(phrase: str) -> str:
+    """Of "the man holding a knife", the man."""
+    return _ACTION.sub(r"\1", phrase)
+
+
+def members(phrase: str) -> tuple[list[str], bool]:
+    """The things in "a cat or a dog", and whether it takes all of them.
+
+    "A black and white cat" is one thing, and so is "a man with a hat and a beard".
+    """
+    things, joins = _JOINED.split(phrase)[::2], set(_JOINED.findall(phrase))
+    if len(joins) != 1 or re.search(_DESCRIBED, things[0]):
+        return [phrase], False
+    # The commas of a longer list are gone, but its articles still show the breaks.
+    listed = re.split(r" (?=an? |the )", things[0])
+    if all(len(thing.split()) == 2 for thing in listed):
+        things[:1] = listed
+    return things, joins == {"and"}

@@ -1,8 +1,8 @@
-"""Measures the running nodes: measure_nodes.py (costs | soak RECORDING [SPEED])
+"""Measures the running nodes: measure_nodes.py (costs | soak RECORDING [SPEED [MINUTES]])
 
 `costs` gives what ROS adds to a question, the time of `find`, and the CPU that the idle server
 and the camera node use. `soak` loops a recording through the nodes and follows their memory,
-for an hour of footage. At a SPEED above 1 the same frames and questions come in less time.
+for 60 MINUTES of footage. At a SPEED above 1 the same frames and questions come in less time.
 """
 
 import array
@@ -97,14 +97,14 @@ def costs() -> None:
         print(f"that question was {'over' if long.done() else 'still running'} by then")
 
 
-def soak(recording: str, speed: str = "1") -> None:
+def soak(recording: str, speed: str = "1", minutes: str = "60") -> None:
     with (
         nodes("--ros-args", "-p", f"sample_rate:={float(speed)}") as (client, *processes),
         running("latentstream", "play", recording, "--loop", "--rate", speed),
     ):
         print("minute, server MB, of it anonymous, camera node MB, of it anonymous, status")
         began = time.monotonic()
-        for minute in range(1, 61):
+        for minute in range(1, int(minutes) + 1):
             time.sleep(max(0, began + 60 * minute / float(speed) - time.monotonic()))
             answer = client.ask(QUESTIONS[minute % len(QUESTIONS)])
             sizes = (size for each in processes for size in resident_megabytes(each))
@@ -121,7 +121,7 @@ if __name__ == "__main__":
     match sys.argv[1:]:
         case ["costs"]:
             costs()
-        case ["soak", path, *speed] if len(speed) < 2:
-            soak(path, *speed)
+        case ["soak", path, *pace] if len(pace) < 3:
+            soak(path, *pace)
         case _:
             sys.exit(__doc__)

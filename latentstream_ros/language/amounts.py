@@ -8,6 +8,7 @@ from latentstream_ros.language.durations import find_count, find_duration
 
 _BOUNDS = {
     "no more than": (-math.inf, 0),
+    "not more than": (-math.inf, 0),
     "more than": (1, math.inf),
     "at least": (0, math.inf),
     "fewer than": (-math.inf, -1),
@@ -30,8 +31,8 @@ _AMOUNT = re.compile(
 class Amount:
     least: float
     most: float
-    of_times: bool
-    rest: str
+    of_times: bool = False
+    rest: str = ""
     """The question without it."""
 
     def allows(self, count: int) -> bool:

@@ -25,12 +25,18 @@ _ALWAYS = re.compile(
     r" (?:always|continuously|constantly|throughout|all along|all the time"
     r"|(?:for )?the (?:whole|entire) time)\b"
 )
-_EVER = re.compile(r"\b(?:ever|never|at (?:any|some) (?:point|time|moment))\b")
+_EVER = re.compile(
+    r"\b(?:ever|never|a (?:time|moment) when|at (?:any|some) (?:point|time|moment))\b"
+)
 _ASKS_WHEN = re.compile(r"(?:for )?(?:when|what time|how (?:long|often|many times))\b")
 
-_QUESTION = re.compile(
-    r"(?:^|[,.;:!?] (?:(?:but|and|so) )?)(?=(?:is|are|was|were|has|have|do|does|did|can|could"
-    r"|when|what|which|who|where|how|for how|check|confirm|verify|make sure|tell me)\b)"
+_CLAUSE = re.compile(r"(?:(?:but|and|so) )?(?=\S)((?:[^,.;:!?]|[,.:](?=\w))+)(\?)?")
+_OPENING = re.compile(
+    r"(?:is|are|was|were|has|have|do(?! not)|does|did|can|could|when|what|which|who|where|how"
+    r"|for how|check|confirm|verify|make sure|tell me) \S+ \S"
+)
+_TAG = re.compile(
+    r"right|correct|true|ok(?:ay)?|yes(?: or no)?|no|please|robot|\w+(?:n't)? (?:you|it)"
 )
 _INDIRECT = re.compile(
     r"(?:(?:can|could) you )?(?:is it (?:true|correct|the case)|are you sure|check|confirm|verify"
@@ -38,6 +44,7 @@ _INDIRECT = re.compile(
 )
 _DESCRIPTION = re.compile(
     r" (?:with|without|(?<!is )(?<!was )that|which|who|whose|where|and|but|or|says?|saying|said"
+    r"|if|unless|because|while|(?<!time )(?<!moment )when"
     r"|reads?|reading|marked|label+ed)\b| ['\"\u201c\u2018]| ?[,.;:!?]+(?: |$)"
 )
 """Whatever follows this describes a thing, or is an aside, so a negative there denies nothing."""
@@ -105,9 +112,15 @@ _OPPOSITES = {
     "zero": "any",
 }
 _NEGATIVE = re.compile(
-    rf"(?<!\ba )(?<!\bthe )(?<!\bany )(?<!\bmy )(?<!\ba do )(?<!\bthe do )(?<!-)"
-    rf"\b({'|'.join(_OPPOSITES)})(?= \w)(?! (?:\w+ ){{1,2}}signs?\b)"
+    rf"(?<![-/])\b({'|'.join(_OPPOSITES)})(?= [a-z])(?! only| just)(?! (?:\w+ ){{1,2}}signs?\b)"
 )
+_TAKES_A_NO = re.compile(
+    r"(?:^|\b(?:there|there's|is|are|was|were|has|have|had|did|do|does|been|ever|still|see|seen"
+    r"|saw|notice|noticed|spot|spotted|find|found|met|meet|pass|passed) )$"
+)
+"""Anywhere else it is part of a name, as in "the red no smoking light"."""
+_SOME = re.compile(r"\b(?:an?|any\w*|some\w*|there)\b.* \w+ $|\b(?:any|some)(?:one|body|thing) $")
+"""Before a "not", as in "a man not smiling", this makes it part of a description."""
 _CONTRACTED = re.compile(r"\b(is|are|was|were|has|have|do|does|did|could|ca(?=n'))n'?t\b")
 _DEPARTED = re.compile(
     r"^(?:(?:is|are) (?P<a>(?:the|my|our|your|that) .+?) (?:gone|missing)"
@@ -117,7 +130,9 @@ _DEPARTED = re.compile(
     rf"(?: {_PLACE.pattern})?(?: yet| already| now)?$"
 )
 _EITHER = re.compile(rf"\b(?:{_EMPTY}|occupied|absent|alone) or (?!not\b)")
-_DENIED_STATE = re.compile(r"\bnot (?!there|here|around|visible|present|in (?:view|sight))")
+_DENIED_STATE = re.compile(
+    r"\b(?:not|no longer) (?!(?:been )?(?:t?here|around|visible|present|in view|in sight))"
+)
 _EMPTY_ROOM = re.compile(
     r"ist (?:der raum|das zimmer) leer|está vacía la (?:sala|habitación)"
     r"|(?:est-ce que )?la (?:sala|habitación|salle|pièce|stanza) (?:está|est|est-elle|è)"
@@ -152,8 +167,7 @@ def affirm(question: str) -> Affirmed | None:
         return Affirmed("Is anyone there?", negated=True)
     if _EITHER.search(text):
         return None
-    opening = _QUESTION.search(text)
-    start = opening.end() if opening else 0
+    start = _start_of_question(text)
     indirect = _INDIRECT.match(text, start)
     start = indirect.end() if indirect else start
     aside = _DESCRIPTION.search(text, start)
@@ -163,7 +177,7 @@ def affirm(question: str) -> Affirmed | None:
     if indirect:
         clause = _CONTRACTED.sub(lambda verb: f"{verb[1].replace('ca', 'can')} not", clause)
     clause, always = _ALWAYS.subn("", clause, 1)
-    ever, word = _EVER.search(clause), _NEGATIVE.search(clause)
+    ever, word = _EVER.search(clause), _denial(clause)
     denied = word is not None
     if word:
         clause = clause[: word.start()] + _OPPOSITES[word[1]] + clause[word.end() :]
@@ -186,6 +200,25 @@ def affirm(question: str) -> Affirmed | None:
     # "Ever empty" looks for a moment without people, and "always occupied" for none such.
     lacking = absent if ever else bool(always) and not absent
     return Affirmed(restated, (absent != denied) != lacking, lacking, bool(ever or always), place)
+
+
+def _start_of_question(text: str) -> int:
+    """Past any preamble, which may have a negative of its own."""
+    clauses = [each for each in _CLAUSE.finditer(text) if not _TAG.fullmatch(each[1].strip())]
+    opened = [each for each in clauses if _OPENING.match(each[1])]
+    asked = opened or [each for each in clauses if each[2]] or clauses[-1:]
+    return asked[0].start(1) if asked else 0
+
+
+def _denial(clause: str) -> re.Match[str] | None:
+    """The first negative word, if it denies the clause as a whole."""
+    if word := _NEGATIVE.search(clause):
+        before = clause[: word.start()]
+        if word[1] in ("no", "zero") and not _TAKES_A_NO.search(before):
+            return None
+        if _DENIED_STATE.match(clause, word.start()) and _SOME.search(before):
+            return None
+    return word
 
 
 def _restate(clause: str) -> tuple[str, str, bool]:

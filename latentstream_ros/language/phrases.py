@@ -8,6 +8,7 @@ _PARTICULAR = re.compile(
     rf"(?!an? |some ){_DETERMINER} (?P<thing>(?P<head>.+?)(?:{_DESCRIBED}.*)?)", re.IGNORECASE
 )
 _ACTION = re.compile(r"^(\w+ .+?) \w+ing (?:an?|the|any|some|on|in|at|to|with|\w+s)\b.*")
+_LACK = re.compile(r"(.+?)(?: (?:who|that) is)? (without|with no|not) (.+)")
 _JOINED = re.compile(rf" (or|and) (?={_DETERMINER} |(?:some|any)(?:one|body)|\w+(?: or | and |$))")
 
 
@@ -23,6 +24,14 @@ def indefinite(thing: str) -> str:
 def without_action(phrase: str) -> str:
     """Of "the man holding a knife", the man."""
     return _ACTION.sub(r"\1", phrase)
+
+
+def split_lack(phrase: str) -> tuple[str, str] | None:
+    """Of "a man without a hat": a man, and a man with a hat."""
+    if not (found := _LACK.fullmatch(phrase)):
+        return None
+    thing, word, rest = found.groups()
+    return thing, f"{thing} {'' if word == 'not' else 'with '}{rest}"
 
 
 def members(phrase: str) -> tuple[list[str], bool]:

@@ -29,9 +29,12 @@ class Reader:
 
     def read(self, question: str, choices: Sequence[str] = ()) -> Reading:
         if amount := find_amount(question):
-            reading = self._read(amount.rest, choices)
+            reading = self._read_positively(amount.rest, choices)
             if reading.polar and reading.kind in ("present", "seen") and reading.subjects.whole:
                 return replace(reading, amount=amount)
+        return self._read_positively(question, choices)
+
+    def _read_positively(self, question: str, choices: Sequence[str]) -> Reading:
         if affirmed := affirm(question):
             reading = self._read(affirmed.question, choices)
             if not (reading.kind in ("seen", "past", *_OF_TIME) and reading.subjects.whole):

@@ -8,7 +8,7 @@ from scipy.special import logit
 from torch import Tensor
 
 from latentstream_ros.language.categories import plainly
-from latentstream_ros.language.phrases import members
+from latentstream_ros.language.phrases import members, split_lack
 from latentstream_ros.memory.memory import Memory, Snapshot
 from latentstream_ros.messages import Answer, Request, Status
 from latentstream_ros.query.inquiry import Models
@@ -72,11 +72,11 @@ class Gate:
         if self._query is None and models.reader and models.encoder:
             reading = models.reader.read(request.question, request.choices)
             # One score cannot follow a count, or several things.
-            single = len(members(reading.subjects.whole)[0]) == 1 and not reading.amount
-            of_presence = reading.kind in ("present", "seen") and bool(reading.subjects.whole)
-            self._presence = of_presence and single
+            subject = reading.subjects.whole
+            compound = reading.amount or split_lack(subject) or len(members(subject)[0]) > 1
+            self._presence = reading.kind in ("present", "seen") and bool(subject) and not compound
             self._sign = -1 if reading.affirmed.at_one_moment().negated else 1
-            thing = plainly(reading.subjects.whole or request.question)
+            thing = plainly(subject or request.question)
             self._query, self._head_start = models.encoder.query_for([thing])[0], head_start(thing)
         previous, glances, opens = self._previous, {}, self._asked is None
         for camera in (name for name in snapshot.history.cameras if request.camera in ("", name)):

@@ -135,6 +135,7 @@ def test_calendar_words_set_a_window(models):
         robot.see(photo(name))
     for question, expected, scope in (
         ("Did you see a cat yesterday?", "yes", "window"),
+        ("Were you here yesterday?", "no", "window"),
         ("Have you seen a cat today?", "no", "window"),
         ("Was there a coffee yesterday around 3 pm?", "no", "window"),
         ("Is there a coffee in front of you this morning?", "yes", "now"),
@@ -216,6 +217,8 @@ def test_an_empty_room_is_one_without_people_in_any_camera(models):
     assert robot.ask("Is the room empty?", YES_NO).text == "no"
     assert robot.ask("Is the room empty?", YES_NO, camera="/rear").text == "yes"
     assert robot.ask("Was the room ever empty?", YES_NO).text == "no"
+    assert robot.ask("Is there anyone without an umbrella?", YES_NO).text == "yes"
+    assert robot.ask("Is anyone not wearing an orange suit?", YES_NO).text == "no"
     assert robot.ask("Is the bathroom empty?", YES_NO).status == Status.UNSURE
 
 

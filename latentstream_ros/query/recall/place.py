@@ -1,6 +1,7 @@
 """Earlier views of the place that the robot is looking at."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 import numpy as np
 from scipy.special import expit
@@ -80,9 +81,17 @@ class Place:
 
 def revisit(inquiry: Inquiry, reading: Reading) -> Finding:
     """Whether, or when, the robot was here before its present stay."""
-    scope, frames = inquiry.scope, current_frames(inquiry)
-    inquiry.scope = scope
-    visits = [found[0] for now in frames if (found := Place(inquiry, now).last_visit())]
+    # "Were you here yesterday?" sets a window that leaves out the view to compare with.
+    everything, window = inquiry.snapshot.history, inquiry.history.ids
+    frames = current_frames(replace(inquiry, history=everything))
+    inquiry.history = everything[
+        np.isin(everything.ids, np.append(window, [each.id for each in frames]))
+    ]
+    visits = []
+    for now in frames:
+        place = Place(inquiry, now)
+        if found := place.last_visit() or (None if now.id in window else place.arrival()):
+            visits.append(found[0])
     if not visits:
         if reading.polar:
             return yes_or_no(inquiry, reading, _UNALIGNED, frames)

@@ -8,7 +8,8 @@ import numpy as np
 from scipy.special import logit, softmax
 
 from latentstream_ros.language.amounts import Amount
-from latentstream_ros.language.phrases import members
+from latentstream_ros.language.categories import plainly
+from latentstream_ros.language.phrases import members, split_lack
 from latentstream_ros.language.reading import Reading
 from latentstream_ros.memory.store import Frame
 from latentstream_ros.messages import Status, UnansweredError
@@ -20,6 +21,7 @@ from latentstream_ros.query.relevance import LOOKALIKE
 from latentstream_ros.query.sight import current_frames
 
 _COUNTS = range(1, 10)
+_JUST_ONE = Amount(1, 1)
 
 _Verdict = tuple[float, Frame]
 """The log-odds of a yes, and the frame that decided it."""
@@ -72,6 +74,8 @@ def _decide(
         if odds <= 0:
             return (-odds if amount.allows(0) else odds), frame
         return float(np.clip(_counted(inquiry, frame, subject, amount), -odds, odds)), frame
+    if lack := split_lack(subject):
+        return _without(inquiry, reading, *lack, look_for)
     things, every = members(subject)
     if every and re.search("together|same time|at once", reading.subjects.after):
         things = [subject]
@@ -79,11 +83,27 @@ def _decide(
     return choose(map(look_for, things), key=lambda verdict: verdict[0])
 
 
+def _without(
+    inquiry: Inquiry, reading: Reading, thing: str, having: str, look_for: Callable[[str], _Verdict]
+) -> _Verdict:
+    """The models find "a man with a hat", but take "a man without a hat" for the same."""
+    odds, frame = look_for(thing)
+    if odds <= 0:
+        return odds, frame
+    if (has := Search(inquiry, having).check(frame)) <= 0:
+        return min(odds, -has), frame
+    if reading.kind == "present" and _counted(inquiry, frame, thing, _JUST_ONE) > 0:
+        return -has, frame
+    raise UnansweredError(
+        Status.UNSURE, f"{having!r} was seen, and any others cannot be told apart"
+    )
+
+
 def _counted(inquiry: Inquiry, frame: Frame, things: str, amount: Amount) -> float:
     """The log-odds that the number of them in the frame is within `amount`."""
     if any(_COUNTS[-1] <= bound < math.inf for bound in (amount.least - 1, amount.most)):
         raise UnansweredError(Status.UNSURE, f"the model cannot count past {_COUNTS[-1]}")
-    question = f"How many {things.removeprefix('any ')} are in this image?"
+    question = f"How many {re.sub('^an?y? ', '', plainly(things))} are in this image?"
     odds = inquiry.weigh(inquiry.look([frame]), question, [str(count) for count in _COUNTS])
     return float(logit(min(1, softmax(odds) @ [amount.allows(count) for count in _COUNTS])))
 

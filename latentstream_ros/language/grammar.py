@@ -13,13 +13,25 @@ _ONLY = (
     (r"\bhow long ha(?:s|ve) (?!it been|.* (?:gone|away|missing)\b).* been\b", {"lasting"}),
     (r"^why\b", {"now", "past"}),
 )
-_LOOKING_BACK = re.compile(r"\b(?:have you (?:ever )?seen|did you (?:ever )?see)\b")
-_LOOKING_NOW = re.compile(
-    r"(?:do|can) you (?:still )?see (?!if|whether)"
-    r"(?!.*\b(?:memor|record|footage|log|histor|video|earlier|past|last|ago|before|was|were))"
+_NEVER = (
+    (
+        r"\b(?:have you (?:ever )?seen|did you (?:ever )?see|you(?:ve| have) seen"
+        r"|your (?:past|memor\w+|history|recordings?|logs?))\b",
+        {"now", "present"},
+    ),
+    (
+        r"^(?:(?:do|can) you (?:still )?see (?!if|whether)|(?:do|is|are) (?=.* in your view\b))"
+        r"(?!.*\b(?:memor|record|footage|log|histor|video|earlier|past|last|ago|before|was|were))",
+        {"seen", "past"},
+    ),
+    # "How many ducks did you see?" counts ducks, and not sightings.
+    (
+        r"\bhow many (?!.*\b(?:times|occasions|sightings|c[oa]me"
+        r"|(?:gone|went|walked|passed) (?:by|past))\b)",
+        {"often"},
+    ),
+    (r"^(?!.*\b(?:here|this|familiar)\b)|\b(?:as|same|chang\w+|differ\w*)\b", {"revisit"}),
 )
-_HOW_MANY_THINGS = re.compile(r"\bhow many (?!(?:\w+ )?(?:times|occasions)\b)")
-_THIS_PLACE = re.compile(r"\b(?:here|this|familiar)\b")
 _THERE = re.compile(r"(?:still |ever )?(?:t?here|around|present|visible|in view|in sight)\b")
 _ANYONE = re.compile(r"(?:some|any) ?(?:one|body)|(?:any )?people|a person")
 _MERELY_THERE = (
@@ -41,14 +53,7 @@ _A_MOMENT = 30.0
 
 def possible(kinds: Iterable[str], text: str) -> set[str]:
     """Those of the kinds that a question so worded can be."""
-    left = set(kinds)
-    if _LOOKING_BACK.search(text):
-        # "How many ducks did you see?" counts ducks, and not sightings.
-        left -= {"now", "present", *["often"] * bool(_HOW_MANY_THINGS.search(text))}
-    if _LOOKING_NOW.match(text):
-        left -= {"seen", "past"}
-    if not _THIS_PLACE.search(text):
-        left -= {"revisit"}
+    left = set(kinds).difference(*(never for cue, never in _NEVER if re.search(cue, text)))
     return next((left & only for cue, only in _ONLY if re.search(cue, text)), None) or left
 
 

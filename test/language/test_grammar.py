@@ -52,6 +52,8 @@ def test_amounts(question, expected):
         ("How long has the gate been in view?", "kind", "lasting"),
         ("How many geese have you seen?", "kind", "past"),
         ("Do you see a fox anywhere?", "kind", "present"),
+        ("How many geese did you spot on the lake?", "kind", "past"),
+        ("Can you see a fox in your past frames?", "kind", "seen"),
         ("Have we stood here before?", "kind", "revisit"),
         ("What was the last cyclist wearing?", "end", "last"),
         ("Was there a fox a moment ago?", "duration", 30),

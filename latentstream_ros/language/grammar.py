@@ -11,6 +11,12 @@ from latentstream_ros.language.subjects import Subjects
 _ONLY = (
     (r"\bhow (?:often|many times)\b", {"often"}),
     (r"\bhow long ha(?:s|ve) (?!it been|.* (?:gone|away|missing)\b).* been\b", {"lasting"}),
+    # "How many ducks did you see?" counts ducks, and not sightings or minutes.
+    (
+        r"\bhow many (?!sec|min|hours|days|weeks)(?!.*\b(?:times|occasions|sightings|c[oa]me"
+        r"|(?:gone|went|walked|passed) (?:by|past))\b)",
+        {"now", "past", "change"},
+    ),
     (r"^why\b", {"now", "past"}),
 )
 _NEVER = (
@@ -23,12 +29,6 @@ _NEVER = (
         r"^(?:(?:do|can) you (?:still )?see (?!if|whether)|(?:do|is|are) (?=.* in your view\b))"
         r"(?!.*\b(?:memor|record|footage|log|histor|video|earlier|past|last|ago|before|was|were))",
         {"seen", "past"},
-    ),
-    # "How many ducks did you see?" counts ducks, and not sightings.
-    (
-        r"\bhow many (?!.*\b(?:times|occasions|sightings|c[oa]me"
-        r"|(?:gone|went|walked|passed) (?:by|past))\b)",
-        {"often"},
     ),
     (r"^(?!.*\b(?:here|this|familiar)\b)|\b(?:as|same|chang\w+|differ\w*)\b", {"revisit"}),
 )

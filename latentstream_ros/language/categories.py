@@ -24,3 +24,7 @@ def plainly(thing: str) -> str:
 def is_broad(thing: str) -> bool:
     """Captions name a dog or a van, so SigLIP scores "an animal" or "a vehicle" low on either."""
     return bool(_BROAD.fullmatch(plainly(thing).lower()))
+
+
+def is_person(thing: str) -> bool:
+    return bool(re.match(r"(?:\w+ )?(?:person|people|m[ae]n|wom[ae]n)\b", plainly(thing).lower()))

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import replace
 
+from latentstream_ros.language.corpus import normalise
 from latentstream_ros.language.durations import find_bound, find_duration
 from latentstream_ros.language.reading import Reading
 from latentstream_ros.language.subjects import Subjects
@@ -46,6 +47,19 @@ _DOING = re.compile(
     rf"(?:been |ever |still )*(?!been\b)(?!(?:{_MERELY_THERE})\b)[a-z]+\b"
     r".*?(?= (?:right now|now|at the moment|earlier|today|in the (?:last|past)|yes or no)\b|$)"
 )
+_LISTING = re.compile(
+    r"\b(?:who(?: else)?|(?:which|what|list|name|how many(?= different))"
+    r"(?: (?:all|the|of|other|different))*"
+    r" (?P<sorts>(?:kinds|sorts|types) of |every )?(?P<things>(?:\w+ ){0,2}?\w+))"
+    r" (?:(?:(?:have|did) (?:you|u)|(?:that )?you(?:ve| have)?)(?: ever)?"
+    r" (?:seen?|saw|notic|spot|observ|encounter|c[oa]me across|pass|me?et|find|found)"
+    r"|were there|(?:went|came|drove|walked) (?:past|by)|passed|appeared|showed up)"
+)
+_SEVERAL = re.compile(r"(?:[^su]s|people|children|\b(?:wo)?men|food|furniture|equipment)$")
+_VAGUE = re.compile(
+    r"\b(?:things?|objects?|items?|places?|scenes?|events?|ones?|else|th[eo]se|all|did|have)$"
+)
+_ONE_SIGHTING = re.compile(r"\b(?:first|last|latest|most recent\w*)$")
 _END = re.compile(r"\bthe (first|last|latest|most recent)\b|\b(last)$")
 _JUST_NOW = re.compile(r"\b(?:just now|moments? ago|(?:did|have) you just)\b")
 _A_MOMENT = 30.0
@@ -59,6 +73,23 @@ def possible(kinds: Iterable[str], text: str) -> set[str]:
 
 def corrected(reading: Reading) -> Reading:
     return _about(_timed(_of_kind(reading)))
+
+
+def as_listing(reading: Reading, question: str) -> Reading:
+    """No one frame holds the answer to "Which animals have you seen?"."""
+    text = normalise(question)
+    asked = _LISTING.search(text)
+    if not asked or reading.replies or _ONE_SIGHTING.search(text):
+        return reading
+    things, named = asked["things"] or "people", reading.subjects.whole.split()
+    several = asked["sorts"] or reading.excluded or _SEVERAL.search(things)
+    if reading.kind not in ("past", "summary") or not several or _VAGUE.search(things):
+        return reading
+    listing = replace(reading, kind="listing", polar=False)
+    if not named:
+        return replace(listing, subjects=Subjects.just(things))
+    # "What colours did you see on the kite?" is about the kite.
+    return listing if (things.split()[-1] if asked["things"] else "person") in named else reading
 
 
 def _of_kind(reading: Reading) -> Reading:

@@ -7,6 +7,8 @@ reader's guess, because one wrong guess turns a right answer into its opposite.
 import re
 from dataclasses import dataclass, replace
 
+from latentstream_ros.language.phrases import lowered
+
 _ROOM = (
     r"(?:\w*room|area|place|space|scene|zone|site|building|house|home|flat|apartment|kitchen|office"
     r"|corridor|hall(?:way)?|passage(?:way)?|lobby|foyer|entrance|reception|stairwell|lift|elevator"
@@ -162,12 +164,12 @@ class Affirmed:
 
 def affirm(question: str) -> Affirmed | None:
     """None for a question with no negative in it, and no "ever" or "always"."""
-    text = " ".join(question.lower().replace("\u2019", "'").split())
+    text = lowered(question)
     if _EMPTY_ROOM.fullmatch(text.strip("¿?\uff1f. ")):
         return Affirmed("Is anyone there?", negated=True)
     if _EITHER.search(text):
         return None
-    start = _start_of_question(text)
+    start = start_of_question(text)
     indirect = _INDIRECT.match(text, start)
     start = indirect.end() if indirect else start
     aside = _DESCRIPTION.search(text, start)
@@ -202,7 +204,7 @@ def affirm(question: str) -> Affirmed | None:
     return Affirmed(restated, (absent != denied) != lacking, lacking, bool(ever or always), place)
 
 
-def _start_of_question(text: str) -> int:
+def start_of_question(text: str) -> int:
     """Past any preamble, which may have a negative of its own."""
     clauses = [each for each in _CLAUSE.finditer(text) if not _TAG.fullmatch(each[1].strip())]
     opened = [each for each in clauses if _OPENING.match(each[1])]

@@ -12,6 +12,11 @@ _LACK = re.compile(r"(.+?)(?: (?:who|that) is)? (without|with no|not) (.+)")
 _JOINED = re.compile(rf" (or|and) (?={_DETERMINER} |(?:some|any)(?:one|body)|\w+(?: or | and |$))")
 
 
+def lowered(text: str) -> str:
+    """With single spaces and plain apostrophes too, but its punctuation kept."""
+    return " ".join(text.lower().replace("\u2019", "'").split())
+
+
 def indefinite(thing: str) -> str:
     """A VLM that sees a mug cannot tell whose it is, and says no to "my mug"."""
     if not (found := _PARTICULAR.fullmatch(thing)):
@@ -19,6 +24,13 @@ def indefinite(thing: str) -> str:
     plural = re.search(r"(?:[^su]s|people|children|\b(?:wo)?men)$", found["head"], re.IGNORECASE)
     article = "" if plural else "an " if found["thing"][0].lower() in "aeiou" else "a "
     return article + found["thing"]
+
+
+def is_description(phrase: str) -> bool:
+    """Rather than a name, a pronoun or "my wife", which say nothing of how someone looks."""
+    return bool(
+        re.match(r"(?:an?|the|that|those|any) |(?:\w+ )*(?:\w{3,}s|children|men|women)$", phrase)
+    )
 
 
 def without_action(phrase: str) -> str:

@@ -9,6 +9,7 @@ from latentstream_ros.language import grammar
 from latentstream_ros.language.amounts import find_amount
 from latentstream_ros.language.corpus import normalise
 from latentstream_ros.language.durations import find_duration
+from latentstream_ros.language.exclusions import Exclusion, find_exclusion
 from latentstream_ros.language.negation import affirm
 from latentstream_ros.language.probe import HEADS, load_probe
 from latentstream_ros.language.reading import Reading
@@ -28,6 +29,11 @@ class Reader:
         find_duration("")
 
     def read(self, question: str, choices: Sequence[str] = ()) -> Reading:
+        exclusion = find_exclusion(question) or Exclusion((), question)
+        reading = replace(self._read_counting(exclusion.rest, choices), excluded=exclusion.things)
+        return grammar.as_listing(reading, exclusion.rest)
+
+    def _read_counting(self, question: str, choices: Sequence[str]) -> Reading:
         if amount := find_amount(question):
             reading = self._read_positively(amount.rest, choices)
             if reading.polar and reading.kind in ("present", "seen") and reading.subjects.whole:

@@ -9,7 +9,7 @@ from latentstream_ros.language.subjects import Subjects
 
 @dataclass(frozen=True)
 class Reading:
-    """What a question asks. The labels are those of `probe.HEADS`."""
+    """What a question asks. The labels are those of `probe.HEADS`, and the kind `listing`."""
 
     kind: str
     about_now: float
@@ -30,5 +30,7 @@ class Reading:
     replies: tuple[str, ...]
     """What each choice means."""
     amount: Amount | None = None
+    excluded: tuple[str, ...] = ()
+    """Things that do not count as the subject."""
     affirmed: Affirmed = field(default_factory=Affirmed)
     """For a question in the negative: the positive one, which is what the rest describes."""

@@ -60,6 +60,11 @@ class Subjects:
         return "".join(self.phrases(1))
 
     @property
+    def before(self) -> str:
+        """What precedes the first subject."""
+        return "".join(self.text[: run.start] for run in self._runs(1)).strip()
+
+    @property
     def after(self) -> str:
         """What follows the last subject."""
         return "".join(self.text[run.end :] for run in self._runs(1)).strip()

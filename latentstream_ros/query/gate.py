@@ -73,7 +73,8 @@ class Gate:
             reading = models.reader.read(request.question, request.choices)
             # One score cannot follow a count, or several things.
             subject = reading.subjects.whole
-            compound = reading.amount or split_lack(subject) or len(members(subject)[0]) > 1
+            listed = len(members(subject)[0]) > 1
+            compound = reading.amount or reading.excluded or split_lack(subject) or listed
             self._presence = reading.kind in ("present", "seen") and bool(subject) and not compound
             self._sign = -1 if reading.affirmed.at_one_moment().negated else 1
             thing = plainly(subject or request.question)

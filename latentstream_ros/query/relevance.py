@@ -1,12 +1,14 @@
 """How likely each frame is to show a thing, by SigLIP alone, and the events that stand out."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from latentstream_ros.clock import SECOND
-from latentstream_ros.language.categories import is_broad, plainly
+from latentstream_ros.language.categories import is_broad, is_person, plainly
+from latentstream_ros.language.phrases import is_description
 from latentstream_ros.memory.index import Floats, History, Indices
 from latentstream_ros.models.siglip import Siglip
 from latentstream_ros.query.inquiry import Inquiry
@@ -19,6 +21,7 @@ LOOKALIKE = 4.0
 """A candidate this far below the best one is taken for something that only looks like it."""
 AS_GOOD = 1.0
 _STILL_THERE = 2.5
+_PERHAPS = -2.5
 _GAP = 3 * SECOND
 
 
@@ -44,6 +47,24 @@ def priors_of(inquiry: Inquiry, thing: str) -> Floats:
         plain = log_odds_of(inquiry.encoder, inquiry.history.cosines(queries[1]))
         priors -= 1.5 * np.maximum(plain - priors - AS_GOOD, 0)
     return priors + head_start(thing)
+
+
+def with_any(inquiry: Inquiry, others: Sequence[str], thing: str = "") -> NDArray[np.bool_]:
+    """The frames that show any of the `others`, and so cannot show that `thing` is not them."""
+    history = inquiry.history
+    showing = np.zeros(len(history), bool)
+    for other in others:
+        priors = priors_of(inquiry, other)
+        # No picture says who is "the owner", so anybody might be.
+        nameless = is_person(thing) and (priors.max() < 0 or not is_description(other))
+        showing |= nameless | (priors > _PERHAPS)
+    for code in np.unique(history.rows["camera"][showing]):
+        # A blurred frame or two between sightings show it too, though no model can tell.
+        own = history.rows["camera"] == code
+        shown = history.times[own & showing]
+        gaps = np.concatenate([[np.inf], np.diff(shown), [np.inf]])
+        showing[own] |= gaps[np.searchsorted(shown, history.times[own])] <= _GAP
+    return showing
 
 
 def lack_of(history: History, priors: Floats) -> Floats:

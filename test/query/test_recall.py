@@ -209,6 +209,43 @@ def test_negatives_lists_and_amounts(ask, question, expected):
     assert ask(question).text.startswith(expected)
 
 
+@pytest.mark.parametrize(
+    ("question", "expected"),
+    [
+        ("Have you seen a vehicle other than the motorcycle or the rocket?", "No"),
+        ("Have you seen any animal apart from the cat?", "No"),
+        ("Have you seen any animal except a giraffe?", "Yes"),
+        ("Is anyone here except me?", "No"),
+        ("Have you seen anyone other than Maria?", "UNSURE"),
+        ("When did you last see an animal other than the cat?", "UNSURE"),
+        ("Is there anything other than a motorcycle in view?", "UNSURE"),
+        ("Have you seen only cats?", "UNSURE"),
+        ("Can you hear a motorcycle?", "UNSURE"),
+        ("Will the cat come back?", "UNSURE"),
+    ],
+)
+def test_exceptions_and_what_no_picture_shows(ask, question, expected):
+    given = ask(question)
+    assert (given.text or given.status.name).startswith(expected)
+
+
+def test_a_choice_that_the_question_leaves_out_is_not_given(ask):
+    given = ask("Which did you see apart from the cat?", ("a cat", "a giraffe", "a rocket"))
+    assert (given.text, given.choice) == ("a rocket", 2)
+
+
+def test_a_list_draws_on_each_unlike_sighting(models):
+    robot = Robot(models)
+    for name in ("astronaut.png", "coffee.png", "camera.png", "coffee.png", "astronaut.png"):
+        robot.see(photo(name))
+    given = robot.ask("Which people have you seen?")
+    assert [item.time // SECOND for item in given.evidence] == [3, 5]
+    assert len(given.text.splitlines()) == 2
+    other = robot.ask("When did you last see a person other than the astronaut?")
+    assert [item.time // SECOND for item in other.evidence] == [3]
+    assert robot.ask("Is the room empty apart from the flag?", YES_NO).status == Status.UNSURE
+
+
 def test_an_empty_room_is_one_without_people_in_any_camera(models):
     robot = Robot(models)
     robot.see(photo("coffee.png"), "/rear")

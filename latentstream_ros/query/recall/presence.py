@@ -2,20 +2,21 @@
 
 import math
 import re
-from collections.abc import Callable
+from collections.abc import Sequence
+from typing import Protocol
 
 import numpy as np
 from scipy.special import logit, softmax
 
 from latentstream_ros.language.amounts import Amount
-from latentstream_ros.language.categories import plainly
+from latentstream_ros.language.categories import is_person, plainly
 from latentstream_ros.language.phrases import members, split_lack
 from latentstream_ros.language.reading import Reading
 from latentstream_ros.memory.store import Frame
 from latentstream_ros.messages import Status, UnansweredError
 from latentstream_ros.query.inquiry import Finding, Inquiry
 from latentstream_ros.query.recall import details, timing
-from latentstream_ros.query.recall.replies import ago, not_seen, out_of_view, yes_or_no
+from latentstream_ros.query.recall.replies import ago, inseparable, not_seen, out_of_view, yes_or_no
 from latentstream_ros.query.recall.search import ABSENT, Search, sought
 from latentstream_ros.query.relevance import LOOKALIKE
 from latentstream_ros.query.sight import current_frames
@@ -27,14 +28,18 @@ _Verdict = tuple[float, Frame]
 """The log-odds of a yes, and the frame that decided it."""
 
 
+class _LookFor(Protocol):
+    def __call__(self, thing: str, apart_from: Sequence[str] = ()) -> _Verdict: ...
+
+
 def present(inquiry: Inquiry, reading: Reading) -> Finding:
     """Is the thing in view now?"""
     if not (reading.subjects.whole and reading.polar):
         return details.now(inquiry, reading)
     frames = current_frames(inquiry)
 
-    def look_for(thing: str) -> _Verdict:
-        search = Search(inquiry, thing)
+    def look_for(thing: str, apart_from: Sequence[str] = ()) -> _Verdict:
+        search = Search(inquiry, thing, apart_from=apart_from)
         frame = max(frames, key=search.check)
         return search.check(frame), frame
 
@@ -52,8 +57,8 @@ def seen(inquiry: Inquiry, reading: Reading) -> Finding:
         return timing.how_often(inquiry, reading)
     affirmed = reading.affirmed
 
-    def look_for(thing: str) -> _Verdict:
-        sighting = Search(inquiry, thing, lacking=affirmed.lacking).best
+    def look_for(thing: str, apart_from: Sequence[str] = ()) -> _Verdict:
+        sighting = Search(inquiry, thing, lacking=affirmed.lacking, apart_from=apart_from).best
         return sighting.log_odds, sighting.frame
 
     odds, frame = _decide(inquiry, reading, sought(inquiry, reading), look_for)
@@ -65,10 +70,10 @@ def seen(inquiry: Inquiry, reading: Reading) -> Finding:
     return yes_or_no(inquiry, reading, odds, [frame], detail)
 
 
-def _decide(
-    inquiry: Inquiry, reading: Reading, subject: str, look_for: Callable[[str], _Verdict]
-) -> _Verdict:
+def _decide(inquiry: Inquiry, reading: Reading, subject: str, look_for: _LookFor) -> _Verdict:
     """A list is looked for one thing at a time, and a number is counted in the best frame."""
+    if reading.excluded:
+        return _other_than(inquiry, subject, reading.excluded, look_for)
     if amount := reading.amount:
         odds, frame = look_for(subject)
         if odds <= 0:
@@ -83,8 +88,27 @@ def _decide(
     return choose(map(look_for, things), key=lambda verdict: verdict[0])
 
 
+def _other_than(
+    inquiry: Inquiry, thing: str, others: Sequence[str], look_for: _LookFor
+) -> _Verdict:
+    """Yes if it shows without them. No if it never shows, or only as one of them, alone."""
+    if (apart := look_for(thing, others))[0] > 0:
+        return apart
+    odds, frame = look_for(thing)
+    if odds <= 0:
+        return odds, frame
+    # In "anyone apart from the dog", the one person in view is not the one left out.
+    if is_person(thing):
+        raise inseparable(others)
+    known = max(Search(inquiry, other).check(frame) for other in others)
+    alone = min(known, _counted(inquiry, frame, thing, _JUST_ONE))
+    if alone <= 0:
+        raise inseparable(others)
+    return -alone, frame
+
+
 def _without(
-    inquiry: Inquiry, reading: Reading, thing: str, having: str, look_for: Callable[[str], _Verdict]
+    inquiry: Inquiry, reading: Reading, thing: str, having: str, look_for: _LookFor
 ) -> _Verdict:
     """The models find "a man with a hat", but take "a man without a hat" for the same."""
     odds, frame = look_for(thing)

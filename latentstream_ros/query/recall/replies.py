@@ -38,6 +38,12 @@ def out_of_view(thing: str) -> UnansweredError:
     return UnansweredError(Status.UNSURE, f"nothing in view matches {thing!r}")
 
 
+def inseparable(others: Sequence[str]) -> UnansweredError:
+    return UnansweredError(
+        Status.UNSURE, f"nothing could be told apart from {' and '.join(map(repr, others))}"
+    )
+
+
 def ago(inquiry: Inquiry, frame: Frame) -> str:
     seconds = (inquiry.snapshot.now - frame.time) / SECOND
     return "just now" if seconds < 2 else f"{length(seconds)} ago"

@@ -8,11 +8,11 @@ from latentstream_ros.clock import SECOND, nanoseconds
 from latentstream_ros.language.periods import Period, find_period
 from latentstream_ros.language.reading import Reading
 from latentstream_ros.query.inquiry import Finding, Inquiry
-from latentstream_ros.query.recall import details, presence, timing
+from latentstream_ros.query.recall import details, limits, presence, timing
 from latentstream_ros.query.recall.change import change
 from latentstream_ros.query.recall.place import revisit
 from latentstream_ros.query.recall.search import Search
-from latentstream_ros.query.recall.summary import summary
+from latentstream_ros.query.recall.summary import listing, summary
 from latentstream_ros.query.sight import restrict
 
 _Window = tuple[int | None, int | None]
@@ -29,15 +29,30 @@ _WAYS: dict[str, Callable[[Inquiry, Reading], Finding]] = {
     "order": timing.order,
     "beside": timing.beside,
     "summary": summary,
+    "listing": listing,
     "change": change,
     "revisit": revisit,
 }
 _IN_THE_PAST = {"now": "past", "present": "seen"}
-_IN_THE_PRESENT = {"seen": "present", "where": "now", "past": "now", "summary": "now"}
+_IN_THE_PRESENT = {
+    "seen": "present",
+    "where": "now",
+    "past": "now",
+    "summary": "now",
+    "listing": "now",
+}
 
 
 def recall(inquiry: Inquiry) -> Finding:
-    reading = _read(inquiry)
+    reading, choices = _read(inquiry), inquiry.request.choices
+    limits.require_visible(inquiry, reading)
+    finding = _look_up(inquiry, limits.without_excluded_choices(inquiry, reading))
+    if inquiry.request.choices == choices:
+        return finding
+    return dataclasses.replace(finding, choice=choices.index(finding.text))
+
+
+def _look_up(inquiry: Inquiry, reading: Reading) -> Finding:
     if _stays(inquiry, reading):
         kind = _IN_THE_PRESENT.get(reading.kind, reading.kind)
     else:
@@ -54,7 +69,9 @@ def recall(inquiry: Inquiry) -> Finding:
     if affirmed.place:
         presence.keep_to(inquiry, affirmed.place, now=now)
     affirmed = affirmed.at_one_moment() if now else affirmed
-    return _WAYS[kind](inquiry, dataclasses.replace(reading, kind=kind, affirmed=affirmed))
+    reading = dataclasses.replace(reading, kind=kind, affirmed=affirmed)
+    limits.require_separable(inquiry, reading)
+    return _WAYS[kind](inquiry, reading)
 
 
 def _read(inquiry: Inquiry) -> Reading:

@@ -21,6 +21,7 @@ from latentstream_ros.query.relevance import (
     priors_of,
     sightings,
     stretch,
+    with_any,
 )
 
 ABSENT = -2.5
@@ -29,6 +30,7 @@ _HOPELESS = -3.0
 _ALL_ONE = -5.5
 """Below this no vote can make a sighting, so the newest event, which is cached, will do."""
 _BEYOND_DOUBT = 4.0
+_RULED_OUT = -30.0
 
 
 @dataclass(frozen=True)
@@ -47,20 +49,33 @@ def sought(inquiry: Inquiry, reading: Reading) -> str:
 
 
 class Search:
-    def __init__(self, inquiry: Inquiry, thing: str, *, lacking: bool = False) -> None:
-        """With `lacking`, a sighting is a stretch in which the thing was out of view."""
+    def __init__(
+        self, inquiry: Inquiry, thing: str, *, lacking: bool = False, apart_from: Sequence[str] = ()
+    ) -> None:
+        """With `lacking`, a sighting is a stretch in which the thing was out of view.
+
+        No frame that shows something in `apart_from` is a sighting.
+        """
         self.thing = thing
         self._inquiry = inquiry
         self._history = inquiry.history
+        self._apart_from = apart_from
         self._sign = -1 if lacking else 1
-        priors = priors_of(inquiry, thing)
+        priors = np.where(
+            with_any(inquiry, apart_from, thing), _RULED_OUT, priors_of(inquiry, thing)
+        )
         self.priors = lack_of(self._history, priors) if lacking else priors
         self._ranks = np.maximum(self.priors, _ALL_ONE)
         self._votes: dict[int, float] = {}
 
     @classmethod
     def asked(cls, inquiry: Inquiry, reading: Reading) -> "Search":
-        return cls(inquiry, sought(inquiry, reading), lacking=reading.affirmed.lacking)
+        return cls(
+            inquiry,
+            sought(inquiry, reading),
+            lacking=reading.affirmed.lacking,
+            apart_from=reading.excluded,
+        )
 
     @cached_property
     def uncertainty(self) -> float:
@@ -74,7 +89,9 @@ class Search:
     def vote(self, frame: Frame) -> float:
         """The VLM's log-odds that the thing is in the frame."""
         if frame.id not in self._votes:
-            self._votes[frame.id] = self._sign * self._inquiry.sees(frame, self.thing)
+            sees = self._inquiry.sees
+            barred = any(sees(frame, other) > 0 for other in self._apart_from)
+            self._votes[frame.id] = _RULED_OUT if barred else self._sign * sees(frame, self.thing)
         return self._votes[frame.id]
 
     def check(self, frame: Frame) -> float:
@@ -143,6 +160,7 @@ class Search:
         """The stretch round the frame at `at`. A prior above `trusted` needs no check."""
         history, prior = self._history, float(self.priors[at])
         frame = self._inquiry.frames(history[[face_of(history, self._ranks, at)]])[0]
-        log_odds = prior if prior > trusted else prior + VLM_WEIGHT * self.vote(frame)
+        sure = prior > trusted and not self._apart_from
+        log_odds = prior if sure else prior + VLM_WEIGHT * self.vote(frame)
         first, last = self._inquiry.frames(history[stretch(history, self.priors, at)[[0, -1]]])
         return Sighting(frame, first, last, log_odds)

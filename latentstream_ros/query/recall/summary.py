@@ -1,15 +1,23 @@
-"""What happened over a stretch of time."""
+"""What happened over a stretch of time, and which things of a kind were seen in it."""
+
+import re
+from collections.abc import Sequence
 
 import numpy as np
 
+from latentstream_ros.clock import SECOND
 from latentstream_ros.language.reading import Reading
 from latentstream_ros.memory.index import History
+from latentstream_ros.memory.store import Frame
 from latentstream_ros.query.inquiry import Finding, Inquiry
-from latentstream_ros.query.recall.replies import ago
-from latentstream_ros.query.recall.search import Search
+from latentstream_ros.query.recall.replies import ago, inseparable, not_seen
+from latentstream_ros.query.recall.search import ABSENT, Search
+from latentstream_ros.query.relevance import AS_GOOD, face_of, peaks, with_any
 
 _MOST_EVENTS = 2048
 _ALIKE = 0.85
+_SAME_SCENE = 0.8
+_A_MOMENT = 10 * SECOND
 _CHECKED = 2
 
 
@@ -23,15 +31,46 @@ def summary(inquiry: Inquiry, reading: Reading) -> Finding:
         likeliest = sorted(things, key=lambda at: -odds[at])[:_CHECKED]
         odds[likeliest] = [searches[at].best.log_odds for at in likeliest]
         return inquiry.pick(odds, [searches[max(likeliest, key=odds.__getitem__)].best.frame])
-    # Small models describe only one of several frames, so each is put to the model alone.
-    frames = inquiry.frames(spread(inquiry.history, inquiry.config.query.frames))
+    history = inquiry.history[~with_any(inquiry, reading.excluded)]
+    if not len(history):
+        raise inseparable(reading.excluded)
+    frames = inquiry.frames(spread(history, inquiry.config.query.frames))
+    return _frame_by_frame(inquiry, frames, "Describe the image in a few words.")
+
+
+def listing(inquiry: Inquiry, reading: Reading) -> Finding:
+    """From the likeliest sightings that do not look like one another."""
+    search, history = Search.asked(inquiry, reading), inquiry.history
+    most = inquiry.config.query.frames
+    scores = search.priors.copy()
+    frames: list[Frame] = []
+    for _ in range(2 * most):
+        if len(frames) == most or scores.max() < ABSENT:
+            break
+        at = int(peaks(history, scores, 1, AS_GOOD)[0])
+        frame = inquiry.frames(history[[face_of(history, scores, at)]])[0]
+        if search.check(frame) > 0:
+            frames.append(frame)
+            # A much worse view a moment away is the same thing blurred, and would be misnamed.
+            close = np.abs(history.times - frame.time) < _A_MOMENT
+            scores[close & (scores < scores[at] - 2 * AS_GOOD)] = -np.inf
+        scores[history.cosines(history[[at]].vectors()[0]) > _SAME_SCENE] = -np.inf
+    if not frames:
+        raise not_seen(search.thing)
+    frames.sort(key=lambda frame: frame.time)
+    # Asked to name them, a small model makes up more, for the sake of the plural.
+    things = re.sub("^(?:the|an?) ", "", reading.subjects.phrases()[0])
+    question = f"Question about the image: What kind of {things} can be seen?"
+    return _frame_by_frame(inquiry, frames, f"{question}\nAnswer in a few words.")
+
+
+def _frame_by_frame(inquiry: Inquiry, frames: Sequence[Frame], question: str) -> Finding:
+    """Small models describe only one of several frames, so each is put to the model alone."""
     lines: list[str] = []
     for frame in frames:
         lead = ("\n" if lines else "") + f"{ago(inquiry, frame).capitalize()}: "
         share = max(0.5, 1 / len(frames))
-        lines.append(
-            inquiry.say(inquiry.look([frame]), "Describe the image in a few words.", lead, share)
-        )
+        lines.append(inquiry.say(inquiry.look([frame]), question, lead, share))
     return Finding("".join(lines), frames, probability=inquiry.fluency)
 
 

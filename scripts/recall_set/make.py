@@ -21,7 +21,8 @@ def write_video(path: Path, visits: list[Visit], renderer: Renderer, seed: int) 
         options = {"crf": "17", "preset": "veryfast", "threads": "1", "bf": "0"}
         stream = video.add_stream("libx264", rate=1, options=options)
         assert isinstance(stream, av.VideoStream)
-        stream.width, stream.height, stream.pix_fmt = WIDTH, HEIGHT, "yuv420p"
+        codec = stream.codec_context
+        codec.width, codec.height, codec.pix_fmt = WIDTH, HEIGHT, "yuv420p"
         for visit in visits:
             for pixels in renderer.frames(visit, np.random.default_rng([seed, visit.span[0]])):
                 video.mux(stream.encode(av.VideoFrame.from_ndarray(pixels, format="rgb24")))

@@ -51,9 +51,9 @@ _LISTING = re.compile(
     r"\b(?:who(?: else)?|(?:which|what|list|name|how many(?= different))"
     r"(?: (?:all|the|of|other|different))*"
     r" (?P<sorts>(?:kinds|sorts|types) of |every )?(?P<things>(?:\w+ ){0,2}?\w+))"
-    r" (?:(?:(?:have|did) (?:you|u)|(?:that )?you(?:ve| have)?)(?: ever)?"
+    r"(?P<verb> (?:(?:(?:have|did) (?:you|u)|(?:that )?you(?:ve| have)?)(?: ever)?"
     r" (?:seen?|saw|notic|spot|observ|encounter|c[oa]me across|pass|me?et|find|found)"
-    r"|were there|(?:went|came|drove|walked) (?:past|by)|passed|appeared|showed up)"
+    r"|were there|(?:went|came|drove|walked) (?:past|by)|passed|appeared|showed up)\w*)"
 )
 _SEVERAL = re.compile(r"(?:[^su]s|people|children|\b(?:wo)?men|food|furniture|equipment)$")
 _VAGUE = re.compile(
@@ -83,13 +83,17 @@ def as_listing(reading: Reading, question: str) -> Reading:
         return reading
     things, named = asked["things"] or "people", reading.subjects.whole.split()
     several = asked["sorts"] or reading.excluded or _SEVERAL.search(things)
-    if reading.kind not in ("past", "summary") or not several or _VAGUE.search(things):
+    # Of "kitchen items", the reader takes only "kitchen" for the subject.
+    sorted_by = named == things.split()[:-1] != []
+    vague = _VAGUE.search(things) and not sorted_by
+    if reading.kind not in ("past", "summary") or not several or vague:
         return reading
-    listing = replace(reading, kind="listing", polar=False)
-    if not named:
-        return replace(listing, subjects=Subjects.just(things))
-    # "What colours did you see on the kite?" is about the kite.
-    return listing if (things.split()[-1] if asked["things"] else "person") in named else reading
+    if named and not sorted_by:
+        # "What colours did you see on the kite?" is about the kite.
+        if (things.split()[-1] if asked["things"] else "person") not in named:
+            return reading
+        things = reading.subjects.whole.replace(asked["verb"], "")
+    return replace(reading, kind="listing", polar=False, subjects=Subjects.just(things))
 
 
 def _of_kind(reading: Reading) -> Reading:

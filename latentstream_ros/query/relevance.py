@@ -16,7 +16,7 @@ from latentstream_ros.query.inquiry import Inquiry
 # With VLM_WEIGHT, a logistic fit of "the thing is in the frame" to the two models' log-odds.
 _SLOPE, _OFFSET = 1.15, 6.9
 VLM_WEIGHT = 0.9
-_BROAD = 2.5
+BROAD = 2.5
 LOOKALIKE = 4.0
 """A candidate this far below the best one is taken for something that only looks like it."""
 AS_GOOD = 1.0
@@ -32,7 +32,7 @@ def log_odds_of(encoder: Siglip, cosines: Floats) -> Floats:
 
 def head_start(thing: str) -> float:
     """What to add to the thing's log-odds, to make up for SigLIP's low scores of broad words."""
-    return _BROAD * is_broad(thing)
+    return BROAD * is_broad(thing)
 
 
 def priors_of(inquiry: Inquiry, thing: str) -> Floats:

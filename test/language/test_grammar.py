@@ -58,6 +58,7 @@ def test_amounts(question, expected):
         ("Which birds have you seen?", "kind", "listing"),
         ("Tell me who you saw", "kind", "listing"),
         ("What colours did you see on the kite?", "kind", "past"),
+        ("Which metal objects have you seen?", "kind", "listing"),
         ("What things did you see?", "kind", "summary"),
         ("What was the last cyclist wearing?", "end", "last"),
         ("Was there a fox a moment ago?", "duration", 30),

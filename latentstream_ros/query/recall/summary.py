@@ -12,7 +12,7 @@ from latentstream_ros.memory.store import Frame
 from latentstream_ros.query.inquiry import Finding, Inquiry
 from latentstream_ros.query.recall.replies import ago, inseparable, not_seen
 from latentstream_ros.query.recall.search import ABSENT, Search
-from latentstream_ros.query.relevance import AS_GOOD, face_of, peaks, with_any
+from latentstream_ros.query.relevance import AS_GOOD, BROAD, face_of, head_start, peaks, with_any
 
 _MOST_EVENTS = 2048
 _ALIKE = 0.85
@@ -43,13 +43,15 @@ def listing(inquiry: Inquiry, reading: Reading) -> Finding:
     search, history = Search.asked(inquiry, reading), inquiry.history
     most = inquiry.config.query.frames
     scores = search.priors.copy()
+    # Whatever can be listed is a broad kind of thing. Here it takes the VLM's yes to prove that.
+    allowance = BROAD - head_start(search.thing)
     frames: list[Frame] = []
     for _ in range(2 * most):
-        if len(frames) == most or scores.max() < ABSENT:
+        if len(frames) == most or scores.max() + allowance < ABSENT:
             break
         at = int(peaks(history, scores, 1, AS_GOOD)[0])
         frame = inquiry.frames(history[[face_of(history, scores, at)]])[0]
-        if search.check(frame) > 0:
+        if search.check(frame) + allowance * (search.vote(frame) > 0) > 0:
             frames.append(frame)
             # A much worse view a moment away is the same thing blurred, and would be misnamed.
             close = np.abs(history.times - frame.time) < _A_MOMENT
@@ -59,7 +61,7 @@ def listing(inquiry: Inquiry, reading: Reading) -> Finding:
         raise not_seen(search.thing)
     frames.sort(key=lambda frame: frame.time)
     # Asked to name them, a small model makes up more, for the sake of the plural.
-    things = re.sub("^(?:the|an?) ", "", reading.subjects.phrases()[0])
+    things = re.sub("^(?:the|an?) ", "", search.thing)
     question = f"Question about the image: What kind of {things} can be seen?"
     return _frame_by_frame(inquiry, frames, f"{question}\nAnswer in a few words.")
 

@@ -212,6 +212,11 @@ def start_of_question(text: str) -> int:
     return asked[0].start(1) if asked else 0
 
 
+def opens_question(text: str) -> bool:
+    """Whether some clause of it begins as an English question does."""
+    return bool(_OPENING.match(text, start_of_question(text)))
+
+
 def _denial(clause: str) -> re.Match[str] | None:
     """The first negative word, if it denies the clause as a whole."""
     if word := _NEGATIVE.search(clause):

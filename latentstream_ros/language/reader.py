@@ -13,6 +13,7 @@ from latentstream_ros.language.exclusions import Exclusion, find_exclusion
 from latentstream_ros.language.negation import affirm
 from latentstream_ros.language.probe import HEADS, load_probe
 from latentstream_ros.language.reading import Reading
+from latentstream_ros.language.remarks import without_remarks
 from latentstream_ros.language.states import with_state_in_subject
 from latentstream_ros.language.subjects import Subjects
 from latentstream_ros.models.siglip import Siglip
@@ -27,6 +28,10 @@ class Reader:
         self._encoder = encoder
         self._probe = load_probe(encoder)
         find_duration("")
+
+    def gist(self, question: str) -> str:
+        """What there is to `read` of a question that comes with remarks."""
+        return without_remarks(question, lambda text: self.read(text).subjects.phrases())
 
     def read(self, question: str, choices: Sequence[str] = ()) -> Reading:
         exclusion = find_exclusion(question) or Exclusion((), question)

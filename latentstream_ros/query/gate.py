@@ -70,7 +70,7 @@ class Gate:
 
     def opens(self, request: Request, snapshot: Snapshot, memory: Memory, models: Models) -> bool:
         if self._query is None and models.reader and models.encoder:
-            reading = models.reader.read(request.question, request.choices)
+            reading = models.reader.read(models.reader.gist(request.question), request.choices)
             # One score cannot follow a count, or several things.
             subject = reading.subjects.whole
             listed = len(members(subject)[0]) > 1

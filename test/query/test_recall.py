@@ -229,6 +229,18 @@ def test_exceptions_and_what_no_picture_shows(ask, question, expected):
     assert (given.text or given.status.name).startswith(expected)
 
 
+@pytest.mark.parametrize(
+    ("question", "expected"),
+    [
+        ("Have you seen a ladder? My cat is stuck on the roof.", "No"),
+        ("I only got here 2 seconds ago. Have you seen a cat?", "Yes"),
+        ("I heard a noise earlier. Did you see a rocket?", "Yes"),
+    ],
+)
+def test_a_remark_is_not_what_is_asked(ask, question, expected):
+    assert ask(question).text.startswith(expected)
+
+
 def test_a_choice_that_the_question_leaves_out_is_not_given(ask):
     given = ask("Which did you see apart from the cat?", ("a cat", "a giraffe", "a rocket"))
     assert (given.text, given.choice) == ("a rocket", 2)

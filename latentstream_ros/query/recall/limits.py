@@ -16,10 +16,9 @@ _OF_SIGHTINGS = ("when", "lasting", "often", "where", "listing")
 _ANYTHING = re.compile(r"(?:(?:any|some|no) ?thing|(?:any )?(?:things?|objects?))?")
 
 
-def require_visible(inquiry: Inquiry, reading: Reading) -> None:
+def require_visible(inquiry: Inquiry, reading: Reading, question: str) -> None:
     """Choices other than yes and no ask for the best guess, and get it."""
-    request = inquiry.request
-    if (reading.polar or not request.choices) and (what := beyond_sight(request.question)):
+    if (reading.polar or not inquiry.request.choices) and (what := beyond_sight(question)):
         raise UnansweredError(Status.UNSURE, f"a camera cannot show {what}")
 
 

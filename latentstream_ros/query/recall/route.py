@@ -6,6 +6,7 @@ from datetime import datetime
 
 from latentstream_ros.clock import SECOND, nanoseconds
 from latentstream_ros.language.periods import Period, find_period
+from latentstream_ros.language.reader import Reader
 from latentstream_ros.language.reading import Reading
 from latentstream_ros.query.inquiry import Finding, Inquiry
 from latentstream_ros.query.recall import details, limits, presence, timing
@@ -44,8 +45,11 @@ _IN_THE_PRESENT = {
 
 
 def recall(inquiry: Inquiry) -> Finding:
-    reading, choices = _read(inquiry), inquiry.request.choices
-    limits.require_visible(inquiry, reading)
+    reader, choices = inquiry.models.reader, inquiry.request.choices
+    assert reader
+    question = reader.gist(inquiry.request.question)
+    reading = _read(inquiry, reader, question)
+    limits.require_visible(inquiry, reading, question)
     finding = _look_up(inquiry, limits.without_excluded_choices(inquiry, reading))
     if inquiry.request.choices == choices:
         return finding
@@ -74,14 +78,11 @@ def _look_up(inquiry: Inquiry, reading: Reading) -> Finding:
     return _WAYS[kind](inquiry, reading)
 
 
-def _read(inquiry: Inquiry) -> Reading:
+def _read(inquiry: Inquiry, reader: Reader, question: str) -> Reading:
     """Also narrows the inquiry to the time that the wording names, unless the request names one."""
-    assert inquiry.models.reader
     request, today = inquiry.request, inquiry.memory.date_of(inquiry.snapshot.now)
-    period = today and find_period(request.question, today)
-    reading = inquiry.models.reader.read(
-        period.rest if period else request.question, request.choices
-    )
+    period = today and find_period(question, today)
+    reading = reader.read(period.rest if period else question, request.choices)
     if inquiry.scope or request.scope:
         return reading
 

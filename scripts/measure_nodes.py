@@ -1,8 +1,9 @@
-"""Measures the running nodes: measure_nodes.py (costs | soak RECORDING [SPEED [MINUTES]])
+"""Measures the running nodes: measure_nodes.py (costs | soak RECORDING [SPEED [MINUTES [MB]]])
 
 `costs` gives what ROS adds to a question, the time of `find`, and the CPU that the idle server
 and the camera node use. `soak` loops a recording through the nodes and follows their memory,
 for 60 MINUTES of footage. At a SPEED above 1 the same frames and questions come in less time.
+MB is `ram_mb`; with a small one, the caches fill early and any later growth is a leak.
 """
 
 import array
@@ -97,9 +98,11 @@ def costs() -> None:
         print(f"that question was {'over' if long.done() else 'still running'} by then")
 
 
-def soak(recording: str, speed: str = "1", minutes: str = "60") -> None:
+def soak(recording: str, speed: str = "1", minutes: str = "60", ram_mb: str = "") -> None:
+    settings = ["--ros-args", "-p", f"sample_rate:={float(speed)}"]
+    settings += ["-p", f"ram_mb:={float(ram_mb)}"] if ram_mb else []
     with (
-        nodes("--ros-args", "-p", f"sample_rate:={float(speed)}") as (client, *processes),
+        nodes(*settings) as (client, *processes),
         running("latentstream", "play", recording, "--loop", "--rate", speed),
     ):
         print("minute, server MB, of it anonymous, camera node MB, of it anonymous, status")
@@ -121,7 +124,7 @@ if __name__ == "__main__":
     match sys.argv[1:]:
         case ["costs"]:
             costs()
-        case ["soak", path, *pace] if len(pace) < 3:
+        case ["soak", path, *pace] if len(pace) < 4:
             soak(path, *pace)
         case _:
             sys.exit(__doc__)

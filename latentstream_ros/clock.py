@@ -1,6 +1,7 @@
 """Memory time: integer nanoseconds that never run backwards, whatever the clock does."""
 
 import threading
+import time
 from collections.abc import Callable
 
 SECOND = 1_000_000_000
@@ -15,37 +16,35 @@ def nanoseconds(seconds: float) -> int:
     return round(seconds * SECOND)
 
 
+def time_since_boot() -> int:
+    """A steady clock that counts a suspend too, so that waking up is no jump."""
+    return time.clock_gettime_ns(time.CLOCK_BOOTTIME)
+
+
 class Timeline:
     """Follows a clock, but carries on smoothly across its jumps, each of which opens an epoch.
 
     `steady` measures the time that really passed, which exposes forward jumps too. Leave it out
-    for a simulated clock, which may run at any speed.
+    for a simulated clock, which may run at any speed. With `starts_late`, a reading of zero means
+    that the clock has not begun, and its first real reading is a jump.
     """
 
-    def __init__(self, clock: Clock, steady: Clock | None = None) -> None:
+    def __init__(
+        self, clock: Clock, steady: Clock | None = None, *, starts_late: bool = False
+    ) -> None:
         self._clock = clock
         self._steady = steady
+        self._starts_late = starts_late
         self._lock = threading.Lock()
         self._reading = self._now = clock()
         self._steady_reading = steady() if steady else 0
-        self._true_offset: int | None = None
         self.epoch = 0
 
     @property
-    def offset(self) -> int | None:
-        """Memory time less the clock's, to be saved; None while the clock is known to be wrong."""
+    def offset(self) -> int:
+        """Memory time less the clock's. It changes only when the clock jumps."""
         with self._lock:
-            return None if self._true_offset is not None else self._now - self._reading
-
-    def resume(self, newest: int, offset: int) -> None:
-        """Carries on after a saved memory, whose time was `offset` ahead of the clock.
-
-        A clock that is behind the memory has not been set yet. If it is set later, the time for
-        which the robot was off is made up then.
-        """
-        with self._lock:
-            self._now = max(self._reading + offset, newest + 1)
-            self._true_offset = offset if self._reading + offset < newest - _JUMP else None
+            return self._now - self._reading
 
     def now(self) -> int:
         with self._lock:
@@ -58,12 +57,11 @@ class Timeline:
                 jumped = abs(passed - really_passed) > _JUMP
             else:
                 really_passed = 0
-                jumped = passed < -_JUMP
+                began = self._starts_late and self._reading == 0 and reading != 0
+                jumped = began or passed < -_JUMP
             if jumped:
                 self.epoch += 1
                 self._reading, passed = reading, really_passed
-                if self._true_offset is not None and reading + self._true_offset > self._now:
-                    passed, self._true_offset = reading + self._true_offset - self._now, None
             if passed >= 0:
                 self._reading = reading
                 self._now += passed

@@ -219,6 +219,8 @@ def _convert(given: Any, kind: type) -> Any:
     if kind is bool:
         return {"true": True, "false": False}[str(given).lower()]
     if kind is tuple:
+        if given is None:
+            return ()  # In YAML, a list whose items are all commented out.
         if isinstance(given, str):
             # A question may hold commas of its own; in brackets it can be quoted.
             listed = given.lstrip().startswith("[") or not re.search(r"\w,? \w+ \w", given)

@@ -2,7 +2,7 @@
 
 import math
 import uuid
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
 
@@ -119,6 +119,17 @@ class Evidence:
     score: float = 0.0
 
 
+@dataclass(frozen=True)
+class Coverage:
+    """What became of a window of time, as in `msg/Coverage.msg`. The four shares add up to one."""
+
+    indexed: float = 0.0
+    waiting: float = 0.0
+    dark: float = 0.0
+    unrecorded: float = 0.0
+    waiting_frames: int = 0
+
+
 @dataclass
 class Answer:
     """`choice` is -1, and `text` empty, unless the status is OK. Durations are in seconds."""
@@ -130,6 +141,7 @@ class Answer:
     choice: int = -1
     probability: float = 0.0
     evidence: list[Evidence] = field(default_factory=list)
+    coverage: Coverage = Coverage()
     scope: str = ""
     policy: str = ""
     evolved: bool = False
@@ -139,4 +151,6 @@ class Answer:
     total_time: float = 0.0
     relevance: tuple[Sequence[int], Sequence[float]] = field(default=((), ()), repr=False)
     """The memory times of the frames that were searched, and each one's cosine to the question."""
+    still_waiting: Callable[[], int] | None = field(default=None, repr=False)
+    """If a backlog is all that stood in the way: counts the frames of it that are left."""
     id: str = field(default_factory=lambda: uuid.uuid4().hex)

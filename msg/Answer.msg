@@ -2,7 +2,7 @@ uint8 UNKNOWN=0             # Never sent, so an unfilled message cannot pass for
 uint8 OK=1
 uint8 NOT_SEEN=2            # The question takes for granted something that was not seen
 uint8 BEYOND_MEMORY=3       # It asks about a time before the oldest frame
-uint8 UNSURE=4              # Below min_probability, or the subject cannot be judged
+uint8 UNSURE=4              # Below min_probability, the subject cannot be judged, or too little was watched
 uint8 NO_FRAMES=5
 uint8 CAMERA_STALE=6
 uint8 TOO_DARK=7
@@ -21,6 +21,7 @@ string text                 # Empty unless the status is OK
 int32 choice -1             # Index into the request's choices; -1 unless the status is OK
 float64 probability
 Evidence[] evidence
+Coverage coverage
 string scope                # now, past or window
 string policy
 bool evolved                # Whether latent evolution ran

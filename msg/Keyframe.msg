@@ -8,3 +8,4 @@ int64 captured              # Nanoseconds on the sender's timeline, which never 
 int64 age                   # Nanoseconds from capture to this sending
 uint8[] jpeg                # Empty: it was too dark to see
 ViewPose pose
+int64 oldest_held           # The lowest seq of this camera that is not acknowledged yet; 0 if none

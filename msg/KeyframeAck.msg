@@ -1,4 +1,4 @@
-# The memory node has this keyframe.
+# The memory node has saved this keyframe, or has no use for it.
 
 string camera
 string run

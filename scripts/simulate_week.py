@@ -95,7 +95,7 @@ def main(folder: Path, days: int) -> None:
             flush=True,
         )
     print(f"Of 50 sightings, {found} are found, and {ends} with their last frame.")
-    memory.store.close()
+    memory.close()
     began = time.process_time()
     Memory(config, ingest, Timeline(lambda: now), FrameStore(folder))
     print(f"Reopened in {time.process_time() - began:.1f} s.")

@@ -21,6 +21,15 @@ def _own_ros_home(tmp_path, monkeypatch):
     monkeypatch.setenv("ROS_HOME", str(tmp_path / "ros_home"))
 
 
+@pytest.fixture
+def disk(tmp_path):
+    """A real file system of its own, which the test can fill or make read-only."""
+    from disks import SmallDisk
+
+    with SmallDisk(tmp_path / "disk") as disk:
+        yield disk
+
+
 @pytest.fixture(scope="session")
 def models():
     """The default models, with their real weights."""

@@ -10,7 +10,6 @@ import threading
 import time
 from pathlib import Path
 
-import pytest
 import rclpy
 from ament_index_python.packages import get_package_prefix
 from diagnostic_msgs.msg import DiagnosticArray
@@ -18,20 +17,12 @@ from latentstream_ros.msg import Answer
 from lifecycle_msgs.srv import ChangeState
 from rclpy.executors import SingleThreadedExecutor
 from sensor_msgs.msg import Image
+from waiting import until
 
 from latentstream_ros.nodes.client import Client
 
 EXECUTABLES = Path(get_package_prefix("latentstream_ros"), "lib", "latentstream_ros")
 _NAMESPACES = (f"/robot{number}" for number in itertools.count())
-
-
-def until(condition, seconds=30):
-    give_up = time.monotonic() + seconds
-    while not (result := condition()):
-        if time.monotonic() > give_up:
-            pytest.fail(f"it did not happen within {seconds} s")
-        time.sleep(0.05)
-    return result
 
 
 class Process:

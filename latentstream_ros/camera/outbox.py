@@ -33,6 +33,10 @@ class Outbox:
             self._remove(next(iter(self._held)))
             self.lost += 1
 
+    def oldest(self, camera: str) -> int:
+        """The lowest sequence number of that camera that is held, or 0."""
+        return next((held.seq for held in self._held if held.camera == camera), 0)
+
     def acknowledge(self, frame_id: FrameId) -> None:
         if frame_id in self._held:
             self._remove(frame_id)

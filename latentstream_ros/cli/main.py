@@ -9,6 +9,7 @@ from importlib import import_module
 
 from latentstream_ros.cli.parser import parse
 from latentstream_ros.errors import InputError
+from latentstream_ros.messages import UnansweredError
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -20,7 +21,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     module, function = arguments.runs.split(":")
     try:
         return int(getattr(import_module(f"{__package__}.{module}"), function)(arguments) or 0)
-    except (InputError, OSError, sqlite3.DatabaseError) as error:
+    except (InputError, UnansweredError, OSError, sqlite3.DatabaseError) as error:
         print(f"error: {' '.join(str(error).split())}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:

@@ -27,6 +27,7 @@ def parse(argv: Sequence[str]) -> Namespace:
         ("find", "ask:find", "List the sightings of a thing.", _find),
         ("watch", "watch:run", "Replay standing yes-or-no questions over a recording.", _watch),
         ("remember", "remember:run", "Build a saved memory from a recording.", _remember),
+        ("backup", "backup:run", "Copy a saved memory, even while it is in use.", _backup),
         ("eval", "evaluate:run", "Score policies on a file of questions.", _evaluate),
         ("merge", "evaluate:merge", "Join the shards of an evaluation.", _merge),
         ("frames", "footage:frames", "Write the frames that the memory would get.", _frames),
@@ -75,6 +76,11 @@ def _remember(parser: ArgumentParser) -> None:
     _recording(parser)
     parser.add_argument("--memory", type=Path, required=True, metavar="DIR")
     _settings(parser, ("camera", "models", "memory"))
+
+
+def _backup(parser: ArgumentParser) -> None:
+    parser.add_argument("memory", type=Path, help="the memory's folder")
+    parser.add_argument("--out", type=Path, required=True, metavar="DIR")
 
 
 def _evaluate(parser: ArgumentParser) -> None:

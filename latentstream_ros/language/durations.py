@@ -110,7 +110,7 @@ def _vocabulary() -> tuple[re.Pattern[str], dict[str, float], dict[str, int]]:
         "|".join(map(re.escape, sorted(t, key=len, reverse=True))) for t in (amounts, units)
     )
     pattern = (
-        rf"(?:(?:(?P<digits>\d+(?:[.,]\d+)?)|{_BREAK}(?P<word>{words}){_END})"
+        rf"(?:(?:(?<!\d)(?P<digits>\d+(?:[.,]\d+)?)(?!\d)|{_BREAK}(?P<word>{words}){_END})"
         r"(?P<half> and a half)?(?: of)?(?: an?| derni\w+|\s?个)?\s*)?"
         rf"{_BREAK}(?P<unit>{names}){_END}(?P<half_after> and a half)?"
     )

@@ -11,10 +11,13 @@ from latentstream_ros.language.subjects import Subjects
 
 _ONLY = (
     (r"\bhow (?:often|many times)\b", {"often"}),
-    (r"\bhow long ha(?:s|ve) (?!it been|.* (?:gone|away|missing)\b).* been\b", {"lasting"}),
+    (
+        r"\bhow long ha(?:s|ve) (?!it been|.{0,200} (?:gone|away|missing)\b).{0,200} been\b",
+        {"lasting"},
+    ),
     # "How many ducks did you see?" counts ducks, and not sightings or minutes.
     (
-        r"\bhow many (?!sec|min|hours|days|weeks)(?!.*\b(?:times|occasions|sightings|c[oa]me"
+        r"\bhow many (?!sec|min|hours|days|weeks)(?!.{0,200}\b(?:times|occasions|sightings|c[oa]me"
         r"|(?:gone|went|walked|passed) (?:by|past))\b)",
         {"now", "past", "change"},
     ),

@@ -47,7 +47,7 @@ _INDIRECT = re.compile(
 _DESCRIPTION = re.compile(
     r" (?:with|without|(?<!is )(?<!was )that|which|who|whose|where|and|but|or|says?|saying|said"
     r"|if|unless|because|while|(?<!time )(?<!moment )when"
-    r"|reads?|reading|marked|label+ed)\b| ['\"\u201c\u2018]| ?[,.;:!?]+(?: |$)"
+    r"|reads?|reading|marked|label+ed)\b| ['\"\u201c\u2018]| ?(?<![,.;:!?])[,.;:!?]+(?: |$)"
 )
 """Whatever follows this describes a thing, or is an aside, so a negative there denies nothing."""
 
@@ -121,7 +121,9 @@ _TAKES_A_NO = re.compile(
     r"|saw|notice|noticed|spot|spotted|find|found|met|meet|pass|passed) )$"
 )
 """Anywhere else it is part of a name, as in "the red no smoking light"."""
-_SOME = re.compile(r"\b(?:an?|any\w*|some\w*|there)\b.* \w+ $|\b(?:any|some)(?:one|body|thing) $")
+_SOME = re.compile(
+    r"\b(?:an?|any\w*|some\w*|there)\b.{0,100} \w+ $|\b(?:any|some)(?:one|body|thing) $"
+)
 """Before a "not", as in "a man not smiling", this makes it part of a description."""
 _CONTRACTED = re.compile(r"\b(is|are|was|were|has|have|do|does|did|could|ca(?=n'))n'?t\b")
 _DEPARTED = re.compile(

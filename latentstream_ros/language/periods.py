@@ -9,8 +9,7 @@ from babel.dates import get_day_names, get_month_names
 _DAY = timedelta(days=1)
 _DAYS_BACK = {
     r"(?:the )?day before yesterday|vorgestern|avant-hier|anteayer|anteontem|позавчера|前天": 2,
-    # In German, "hier" is "here".
-    r"yesterday|gestern|ayer|ieri|ontem|вчера|昨天|昨日|어제|hier(?=.*\0)": 1,
+    r"yesterday|gestern|ayer|ieri|ontem|вчера|昨天|昨日|어제": 1,
     r"today|heute|aujourd'hui|hoy|oggi|hoje|сегодня|今天|今日|오늘": 0,
 }
 _FRENCH = re.compile(r"\b(?:tu|vous|vu|qu|que|quoi|quel\w*|depuis|était|il|où)\b")
@@ -52,8 +51,10 @@ class Period:
 
 def find_period(text: str, now: datetime) -> Period | None:
     """Where the words leave the day open, the latest is meant. An impossible date is no period."""
-    text = text.lower().replace("\u2019", "'").replace("\0", " ")
-    text += "\0" * bool(_FRENCH.search(text))
+    text = text.lower().replace("\u2019", "'")
+    if _FRENCH.search(text):
+        # In German, the same word is "here".
+        text = re.sub(r"(?<!avant-)\bhier\b", "yesterday", text)
     date, clock = _DATE.search(text), _CLOCK.search(text)
     # A question that compares two days is about both.
     if not (date or clock) or (date and _DATE.search(text, date.end())):
@@ -69,7 +70,7 @@ def find_period(text: str, now: datetime) -> Period | None:
         return None
     if date and re.fullmatch(_SINCE, date["lead"] or ""):
         until = None
-    rest = _CLOCK.sub("", _DATE.sub("", text, 1), 1).replace("\0", "")
+    rest = _CLOCK.sub("", _DATE.sub("", text, 1), 1)
     return Period(since, until, " ".join(rest.split()))
 
 

@@ -3,6 +3,7 @@
 It is fitted to the worked examples the first time an encoder is used, and then cached.
 """
 
+import contextlib
 import hashlib
 import itertools
 import logging
@@ -13,7 +14,8 @@ from pathlib import Path
 
 import torch
 from platformdirs import user_cache_path
-from safetensors.torch import load_file, save_file
+from safetensors import SafetensorError
+from safetensors.torch import load_file, save
 from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
@@ -83,17 +85,38 @@ def load_probe(encoder: Siglip) -> Probe:
     recipe = [encoder.name, *corpus.sources()]
     recipe += [Path(source).read_text("utf-8") for source in (__file__, corpus.__file__)]
     digest = hashlib.sha256("".join(recipe).encode()).hexdigest()[:16]
-    path = user_cache_path("latentstream", ensure_exists=True) / f"reader-{digest}.safetensors"
-    if not path.exists():
+    path = user_cache_path("latentstream") / f"reader-{digest}.safetensors"
+    try:
+        probe = _read(path)
+    except (OSError, SafetensorError, KeyError, RuntimeError):
+        # It is missing, or a power cut or a full disk left only part of it.
         _log.info("fitting the question reader to %s; this happens once", encoder.name)
-        partial = path.with_suffix(f".{os.getpid()}")
-        save_file(_fit(encoder).state_dict(), partial)
-        partial.replace(path)
+        probe = _fit(encoder)
+        _keep(probe, path)
+    return probe.eval().requires_grad_(False)
+
+
+def _read(path: Path) -> Probe:
     weights = load_file(path)
     features = weights["members.0.project.weight"].shape[1]
     probe = Probe([_Member(features) for _ in range(_MEMBERS)])
     probe.load_state_dict(weights)
-    return probe.eval().requires_grad_(False)
+    return probe
+
+
+def _keep(probe: Probe, path: Path) -> None:
+    partial = path.with_suffix(f".{os.getpid()}")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with partial.open("wb") as file:
+            file.write(save(probe.state_dict()))
+            file.flush()
+            os.fsync(file.fileno())
+        partial.replace(path)
+    except OSError as error:
+        _log.warning("the question reader could not be kept in %s: %s", path.parent, error.strerror)
+        with contextlib.suppress(OSError):
+            partial.unlink()
 
 
 def _fit(encoder: Siglip) -> Probe:

@@ -29,7 +29,8 @@ _NARROWING = re.compile(
     r"(?:please )?(?:think|consider|look|focus|check|search|use|recall|only|just the)\b"
     r"|(?:in|on|at|by|near|over|within|during|since|about|around|before|after|between|from|with)\b"
     r"(?!.* (?:i|we|is|are|was|were)\b)"
-    rf"|(?!good )(?:\w+ )?(?:{_TIME_WORD}(?:\W+|$))+$"
+    # Looking ahead leaves one way to match each word. With two, a failure takes exponential time.
+    rf"|(?!good )(?:\w+ )?(?:(?={_TIME_WORD}\b)\w+\b\W*)+$"
     r"|(?:or |and )?(?:an?|the)(?: (?!(?:is|was|are|were|has|\w+ed)\b)[\w-]+){1,3}\W*$"
     r"|(?:black|white|gr[ae]y|brown|red|orange|yellow|green|blue|purple|pink)(?:,| with|\W*$)"
     r"|(?:it|they|s?he)(?:'s|'re| is| are| was| were| has| have| had| wears| wore| looks?)\b"
@@ -74,7 +75,7 @@ def without_remarks(question: str, subjects_of: Callable[[str], list[str]]) -> s
 
 def _sentences(text: str) -> list[str]:
     """A quotation is never split."""
-    hidden = re.sub(r'["\u201c][^"\u201d]*["\u201d]', lambda found: "_" * len(found[0]), text)
+    hidden = re.sub(r'["\u201c][^"\u201c\u201d]*["\u201d]', lambda found: "_" * len(found[0]), text)
     edges = [0, *(at for found in _BREAK.finditer(hidden) for at in found.span()), len(text)]
     sentences: list[str] = []
     for start, end in zip(edges[::2], edges[1::2], strict=True):

@@ -13,8 +13,8 @@ _BEFORE_A_NOUN = {"on": "switched on", "off": "switched off", "asleep": "sleepin
 _ASKED = re.compile(
     r"(?P<opening>\b(?:when|what time|how long|how often|how many times)"
     r" (?:was|were|has|have)(?: the (?:last|first) time)? "
-    r"(?:the|my|our|your|that)) (?P<thing>[\w' -]+?)"
-    r"(?P<adverbs>(?: (?:was|were|last|first|been|left))*)(?P<denied> not)?"
+    r"(?:the|my|our|your|that)) (?P<thing>[\w' -]{1,100}?)"
+    r"(?P<adverbs>(?: (?:was|were|last|first|been|left)){0,4})(?P<denied> not)?"
     r"(?: switched| turned)?"
     rf" (?P<state>{'|'.join(_OPPOSITE)})(?= (?:for|last|in the|today|yesterday|this)\b|\W*$)",
     re.IGNORECASE,

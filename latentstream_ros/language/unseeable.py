@@ -20,7 +20,8 @@ _BEYOND_SIGHT = {
     "the future": (
         rf"{_OPENING}(?:(?:when|what|where|who|which|how)(?: \w+)? )?(?:will|won't) "
         r"(?!(?:you|is|was|has)\b)"
-        r"|\b(?:is|are) [\w' ]+ going to (?:be|come|happen|rain|snow|arrive|return|leave|fall|do)\b"
+        r"|\b(?:is|are) [\w' ]{1,100} going to "
+        r"(?:be|come|happen|rain|snow|arrive|return|leave|fall|do)\b"
     ),
     "the time or the date": (
         rf"{_OPENING}(?:what(?:'s| is)? )?(?:the |today's )?(?:current )?"

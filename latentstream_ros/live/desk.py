@@ -9,6 +9,7 @@ from latentstream_ros.config import QueryConfig
 from latentstream_ros.live.ticket import Ticket
 from latentstream_ros.live.worker import QUESTION, Worker
 from latentstream_ros.messages import Answer, Request, Status
+from latentstream_ros.query.claims import backlog_message
 from latentstream_ros.query.inquiry import Hooks
 
 Solve = Callable[[Request, Hooks, Ticket], Answer]
@@ -17,12 +18,15 @@ Solve = Callable[[Request, Hooks, Ticket], Answer]
 class Desk:
     """Bounded, and in order of deadline: an urgent request runs between the steps of another."""
 
-    def __init__(self, config: QueryConfig, solve: Solve) -> None:
+    def __init__(
+        self, config: QueryConfig, solve: Solve, seconds_to_index: Callable[[int], float]
+    ) -> None:
         self.worker = Worker()
-        self._config, self._solve = config, solve
+        self._config, self._solve, self._seconds_to_index = config, solve, seconds_to_index
         self._lock = threading.Lock()
         self._tickets: list[Ticket] = []
         self._awaiting_frame: list[Ticket] = []
+        self._awaiting_backlog: list[tuple[Ticket, Answer]] = []
 
     def __len__(self) -> int:
         return sum(not ticket.done for ticket in self._tickets)
@@ -45,6 +49,14 @@ class Desk:
             waiting, self._awaiting_frame = self._awaiting_frame, []
         for ticket in waiting:
             self._enqueue(ticket)
+        self.check_backlog()
+
+    def check_backlog(self) -> None:
+        """Tries again those whose frames have been indexed, and ends those that have no hope."""
+        with self._lock:
+            waiting, self._awaiting_backlog = self._awaiting_backlog, []
+        for ticket, unsure in waiting:
+            self._await_backlog(ticket, unsure)
 
     def end_all(self, status: Status, message: str) -> None:
         with self._lock:
@@ -73,5 +85,24 @@ class Desk:
         result = self._solve(request, Hooks(checkpoint, ticket.on_text), ticket)
         if request.max_age and result.status in (Status.CAMERA_STALE, Status.NO_FRAMES):
             ticket.fallback = result
+        elif result.still_waiting:
+            self._await_backlog(ticket, result)
         else:
             ticket.finish(result)
+
+    def _await_backlog(self, ticket: Ticket, unsure: Answer) -> None:
+        if ticket.done or not unsure.still_waiting:
+            return
+        # Counted under the lock, so that the last frame cannot slip by before the ticket is listed.
+        with self._lock:
+            count = unsure.still_waiting()
+            in_time = time.perf_counter() + self._seconds_to_index(count) < ticket.deadline
+            if count and in_time:
+                self._awaiting_backlog.append((ticket, unsure))
+        if not count:
+            ticket.fallback = unsure
+            self._enqueue(ticket)
+            return
+        ticket.fallback = dataclasses.replace(unsure, message=backlog_message(count))
+        if not in_time:
+            ticket.finish(ticket.fallback)

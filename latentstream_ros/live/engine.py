@@ -1,18 +1,21 @@
 """A memory and its models, serving any number of callers."""
 
+import dataclasses
 import logging
 import statistics
 from collections import deque
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
+from latentstream_ros.camera.keyframe import FrameId
 from latentstream_ros.clock import Timeline
 from latentstream_ros.config import Config
 from latentstream_ros.errors import InputError
 from latentstream_ros.live.desk import Desk
 from latentstream_ros.live.recorder import Recorder
 from latentstream_ros.live.ticket import Ticket
-from latentstream_ros.live.worker import INGEST, SETUP, WATCH
+from latentstream_ros.live.worker import SETUP, WATCH
 from latentstream_ros.memory.memory import Memory
 from latentstream_ros.memory.store import FrameGoneError
 from latentstream_ros.messages import Answer, Request, Status, UnansweredError
@@ -25,6 +28,7 @@ from latentstream_ros.query.watches import Event, Watches
 
 _log = logging.getLogger(__name__)
 
+ERASED = "part of the memory was erased; ask again"
 _FAILURES_IN_A_ROW = 3
 _TICKS_A_TRIM = 30
 
@@ -42,8 +46,8 @@ class Engine:
         self.recorder: Recorder | None = None
         self.watches: Watches | None = None
         self.models: Models | None = None
-        self.questions = Desk(config.query, self._solve)
-        self.searches = Desk(config.query, self._solve)
+        self.questions = Desk(config.query, self._solve, self._seconds_to_index)
+        self.searches = Desk(config.query, self._solve, self._seconds_to_index)
         """For requests that do not need the VLM, and so never wait for it."""
         self.serving = True
         """Whether watches are checked."""
@@ -57,8 +61,14 @@ class Engine:
         """The median time to the first token, of late."""
         return statistics.median(recent) if (recent := list(self._latencies)) else None
 
-    def open_memory(self, timeline: Timeline, folder: Path | None) -> None:
-        recorder = Recorder(self.config, timeline, folder, self.questions.worker, self._on_frame)
+    def open_memory(
+        self,
+        timeline: Timeline,
+        folder: Path | None,
+        on_saved: Callable[[FrameId], None] = lambda _: None,
+    ) -> None:
+        worker = self.questions.worker
+        recorder = Recorder(self.config, timeline, folder, worker, self._on_frame, on_saved)
         try:
             self.watches = Watches(recorder.memory, self.config, self._on_event)
         except InputError:
@@ -97,22 +107,32 @@ class Engine:
             return ticket.refuse(Status.NOT_READY, reason)
         return (self.questions if needs_vlm else self.searches).submit(ticket)
 
-    def forget(self, since: int | None, until: int | None) -> int:
-        """Also ends the requests under way, whose evidence might be from that time."""
+    def forget(
+        self, since: int | None, until: int | None, on_gone: Callable[[], None] = lambda: None
+    ) -> int:
+        """As `Memory.forget`. It also ends whatever is under way, which might cite that time."""
         recorder, watches = self.recorder, self.watches
         if not recorder or watches is None:
             raise InputError("the memory node is not configured")
         if since is not None and until is not None and since > until:
             raise InputError("`since` is later than `until`")
-        count = recorder.memory.forget(since, until)
-        self._end_all(Status.CANCELLED, "part of the memory was erased; ask again")
-        return count
+
+        def withdraw() -> None:
+            self._end_all(Status.CANCELLED, ERASED)
+            watches.drop_evidence()
+            on_gone()
+
+        return recorder.memory.forget(since, until, withdraw)
 
     def tick(self) -> None:
         """Call this about once a second."""
         self._ticks += 1
         if self._ticks % _TICKS_A_TRIM == 0:
-            self.questions.worker.submit((INGEST, 0), trim_heap)
+            self.questions.worker.submit((SETUP, 0), trim_heap)
+        if recorder := self.recorder:
+            recorder.tick()
+        for desk in (self.questions, self.searches):
+            desk.check_backlog()
         if self.watches is not None:
             self.watches.tick(
                 self._unready() or "the query node is not active" * (not self.serving)
@@ -130,12 +150,22 @@ class Engine:
         recorder, models = self.recorder, self.models
         if not (recorder and models):
             return Answer(request.question, Status.NOT_READY, self._unready())
-        given = self._answer(
+        if ticket.asked is None:
+            ticket.asked = recorder.memory.snapshot().latest
+        hooks = dataclasses.replace(hooks, asked=ticket.asked)
+        given, broke = self._answer(
             request, recorder.memory, models, self.config, hooks, ticket.received, ticket.policy
         )
-        if given.status == Status.OK and not ticket.policy:
+        if broke:
+            self._count_failure(given)
+        elif given.status == Status.OK and not ticket.policy:
+            self._failures = 0
             self._latencies.append(given.first_token_time)
         return given
+
+    def _seconds_to_index(self, frames: int) -> float:
+        recorder = self.recorder
+        return recorder.indexer.least_seconds_for(frames) if recorder else 0.0
 
     def _answer(
         self,
@@ -146,8 +176,9 @@ class Engine:
         hooks: Hooks,
         received: float | None = None,
         policy: Policy | None = None,
-    ) -> Answer:
-        """`answer`, where an exception fails the one question."""
+    ) -> tuple[Answer, bool]:
+        """`answer`, where an exception fails the one question; and whether the model broke."""
+        broke = False
         try:
             while True:
                 try:
@@ -156,23 +187,26 @@ class Engine:
                 except FrameGoneError:
                     hooks.checkpoint()
         except UnansweredError as error:
-            return Answer(request.question, error.status, str(error))
+            return Answer(request.question, error.status, str(error)), False
         except Exception as error:
             _log.exception("a question failed")
             given = Answer(request.question, Status.FAILED, f"{type(error).__name__}: {error}")
-            self._failures += 1
+            # These are torch's. A restart would mend no other, such as one that a wording causes.
+            broke = isinstance(error, RuntimeError | MemoryError)
         if given.status == Status.FAILED:
             release_heap()
-        elif given.status == Status.OK and not policy:
-            self._failures = 0
+        return given, broke
+
+    def _count_failure(self, given: Answer) -> None:
+        self._failures += 1
         if self._failures >= _FAILURES_IN_A_ROW:
             self._on_fatal(
                 f"{self._failures} questions in a row failed; the last with {given.message}"
             )
-        return given
 
     def _on_frame(self) -> None:
-        self.questions.on_frame()
+        for desk in (self.questions, self.searches):
+            desk.on_frame()
         if self.watches and not self._looking:
             self._looking = True
             self.questions.worker.submit((WATCH, 0), self._look)
@@ -180,9 +214,21 @@ class Engine:
     def _look(self) -> None:
         self._looking = False
         watches, models, worker = self.watches, self.models, self.questions.worker
-        if watches and models and self.serving:
-            # Giving way only to questions, or a stream of novel frames would starve the watches.
-            watches.look(models, Hooks(lambda: worker.give_way((SETUP, 0))), self._answer)
+        if not (watches and models and self.serving):
+            return
+        outcomes: list[tuple[Answer, bool]] = []
+
+        def ask(*arguments: Any) -> Answer:
+            outcomes.append(self._answer(*arguments))
+            return outcomes[-1][0]
+
+        # Only questions may cut in, since the models must not be unloaded in mid-look.
+        watches.look(models, Hooks(lambda: worker.give_way((SETUP, 0))), ask)
+        # However many watches there are, they all fail for one reason, which counts once.
+        if any(given.status == Status.OK for given, _ in outcomes):
+            self._failures = 0
+        elif broken := [given for given, broke in outcomes if broke]:
+            self._count_failure(broken[-1])
 
     def _load(self) -> None:
         self._loading = True

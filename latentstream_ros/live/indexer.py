@@ -2,10 +2,11 @@
 
 import logging
 import threading
+import time
 from collections import deque
 from collections.abc import Callable
+from typing import NamedTuple
 
-from latentstream_ros.clock import SECOND
 from latentstream_ros.errors import InputError
 from latentstream_ros.memory.memory import Memory
 from latentstream_ros.memory.store import Frame, FrameGoneError
@@ -13,84 +14,110 @@ from latentstream_ros.query.inquiry import Models
 
 _log = logging.getLogger(__name__)
 
-_LIVE = 3 * SECOND
+_BACKLOG = None
+"""The turn that is no camera's."""
+_FIRST_REST, _LONGEST_REST = 0.25, 60.0
+_LONGEST_PAUSE = 2.0
+
+
+class _Retry(NamedTuple):
+    due: float
+    rest: float
 
 
 class Indexer:
-    """Takes live frames first, so that no backlog can keep the present out of the memory."""
+    """Takes turns: the newest frame of each camera, and then one frame of the backlog.
+
+    So however far behind it falls, no camera's present waits for more than a round.
+    """
 
     def __init__(self, memory: Memory, on_embedded: Callable[[Frame, bool], None]) -> None:
+        self.fault = ""
+        """Why a frame that is waiting to be tried again failed."""
         self._memory = memory
         self._on_embedded = on_embedded
-        self._live: deque[tuple[int, int]] = deque()
-        self._backlog: deque[int] = deque()
-        self._changed = threading.Condition()
+        self._last_turn: dict[str | None, float] = {}
+        self._retries: dict[int, _Retry] = {}
+        self._failures_in_a_row = 0
+        self._durations: deque[float] = deque(maxlen=20)
         self._models: Models | None = None
-        self._stopping = self._full = False
+        self._woken, self._stopping = threading.Event(), threading.Event()
         self._thread = threading.Thread(target=self._run, name="indexer", daemon=True)
         self._thread.start()
 
-    def __len__(self) -> int:
-        return len(self._live) + len(self._backlog) + len(self._memory.unembedded)
+    def least_seconds_for(self, frames: int) -> float:
+        """At the best pace of late."""
+        return frames * min(list(self._durations), default=0.0)
 
     def use(self, models: Models | None) -> None:
         """Frames wait while no models are loaded."""
-        with self._changed:
-            self._models = models
-            self._changed.notify()
+        self._models = models
+        self.wake()
 
-    def submit(self, frame: Frame) -> None:
-        with self._changed:
-            if self._is_live(frame.time):
-                self._live.append((frame.id, frame.time))
-            else:
-                self._backlog.append(frame.id)
-            self._changed.notify()
-
-    def make_room(self) -> None:
-        with self._changed:
-            self._full = True
-            self._changed.notify()
+    def wake(self) -> None:
+        self._woken.set()
 
     def stop(self) -> None:
-        with self._changed:
-            self._stopping = True
-            self._changed.notify()
+        self._stopping.set()
+        self.wake()
         self._thread.join()
 
-    def _is_live(self, time: int) -> bool:
-        return self._memory.timeline.now() - time < _LIVE
-
     def _run(self) -> None:
-        while self._step():
-            pass
+        while not self._stopping.is_set():
+            self._woken.clear()
+            if not self._step():
+                self._woken.wait(_FIRST_REST if self._retries else None)
 
     def _step(self) -> bool:
-        with self._changed:
-            self._changed.wait_for(
-                lambda: self._stopping or self._full or (self._models and len(self))
-            )
-            if self._stopping:
-                return False
-            models, full, self._full = self._models, self._full, False
-            while self._live and not self._is_live(self._live[0][1]):
-                self._backlog.append(self._live.popleft()[0])
-            frame_id = None if full else self._next()
+        """Returns whether there was a frame to try."""
+        models = self._models
+        if not models or (frame_id := self._next()) is None:
+            return False
+        began = time.monotonic()
         try:
-            if frame_id is None or not models:
-                self._memory.make_room()
-            else:
-                frame = self._memory.store.get(frame_id)
-                self._on_embedded(frame, self._memory.embed(frame, models.encoder))
+            frame = self._memory.frame(frame_id)
+            wants_tokens = self._memory.embed(frame, models.encoder)
         except FrameGoneError:
-            pass
+            self._memory.discard([frame_id])
         except InputError as error:
             _log.warning("%s", error)
-        except Exception:
-            _log.exception("a frame could not be embedded")
+        except Exception as error:
+            self._try_again_later(frame_id, error)
+        else:
+            self._durations.append(time.monotonic() - began)
+            self._failures_in_a_row = 0
+            self._on_embedded(frame, wants_tokens)
         return True
 
-    def _next(self) -> int:
-        if self._live:
-            return self._live.popleft()[0]
-        return self._backlog.popleft() if self._backlog else self._memory.unembedded.popleft()
+    def _next(self) -> int | None:
+        snapshot, now = self._memory.snapshot(), time.monotonic()
+        backlog = snapshot.backlog
+        if self._retries:
+            failed = backlog.only(list(self._retries)).ids
+            self._retries = {frame_id: self._retries[frame_id] for frame_id in failed}
+            self.fault = self.fault if failed else ""
+            backlog = backlog.without([each for each in failed if self._retries[each].due > now])
+        if not len(backlog):
+            return None
+        present: dict[str | None, int] = {}
+        for camera, rows in backlog.tracks.items():
+            indexed = snapshot.cameras[camera].newest_indexed
+            if indexed is None or rows["time"][-1] > indexed:
+                present[camera] = int(rows["id"][-1])
+        turns = [*present, _BACKLOG] if len(backlog) > len(present) else [*present]
+        turn = min(turns, key=lambda each: self._last_turn.get(each, -1))
+        self._last_turn[turn] = now
+        if turn is _BACKLOG:
+            return backlog.without(list(present.values())).farthest_from(snapshot.history)
+        return present[turn]
+
+    def _try_again_later(self, frame_id: int, error: Exception) -> None:
+        if not self.fault:
+            _log.exception("a frame could not be embedded, and will be tried again")
+        self.fault = str(error) or type(error).__name__
+        before = self._retries.get(frame_id)
+        rest = min(2 * before.rest, _LONGEST_REST) if before else _FIRST_REST
+        self._retries[frame_id] = _Retry(time.monotonic() + rest, rest)
+        # An encoder that fails on everything must not keep a core busy.
+        self._failures_in_a_row += 1
+        self._stopping.wait(min(0.01 * self._failures_in_a_row, _LONGEST_PAUSE))

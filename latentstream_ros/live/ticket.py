@@ -24,6 +24,8 @@ class Ticket:
         self.received = self.deadline = time.perf_counter()
         self.fallback: Answer | None = None
         """What to reply at the deadline, if something better than "timed out" is known."""
+        self.asked: int | None = None
+        """The memory time at which it was first taken up."""
         self.done = False
         self._on_answer = on_answer
         self._lock = threading.Lock()

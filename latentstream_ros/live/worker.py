@@ -12,8 +12,9 @@ _log = logging.getLogger(__name__)
 Priority = tuple[int, float]
 """A class of work, then a deadline within the class. The lower goes first."""
 
-QUESTION, SETUP, INGEST, WATCH = range(4)
-"""Loading and unloading come after questions, so that they never run inside one."""
+QUESTION, SETUP, WATCH, INGEST = range(4)
+"""Loading and unloading come after questions, so that they never run inside one. HSM is only a
+cache, so it gets the time that is left."""
 
 
 class Worker:

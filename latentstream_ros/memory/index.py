@@ -1,7 +1,8 @@
 """The SigLIP cache: an embedding for each frame, and the events that the frames fall into."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,8 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from latentstream_ros.camera.keyframe import Pose
+from latentstream_ros.memory.record import Record
+from latentstream_ros.memory.spans import EARLIEST, Times
 
 Floats = NDArray[np.floating[Any]]
 Indices = NDArray[np.integer[Any]]
@@ -27,6 +30,7 @@ class History:
     maps: tuple[tuple[str, str], ...]
     """The (frame_id, map_id) pairs that the rows' `map` counts through; -1 is no pose."""
     all_vectors: Tensor
+    record: Record = field(default_factory=Record)
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -52,9 +56,21 @@ class History:
         """For each frame, the id of the frame that opened its event."""
         return self.rows["event"]
 
+    @cached_property
+    def spells(self) -> Indices:
+        """For each frame, a number that it shares with those its camera took without a gap."""
+        spells = self.rows["camera"].copy()
+        for camera in self.cameras:
+            own = self._is_of(camera)
+            gaps_before = np.searchsorted(self.record.resumptions(camera), self.times[own], "right")
+            spells[own] += gaps_before * len(self.cameras)
+        return np.asarray(spells)
+
     def of_camera(self, camera: str) -> "History":
-        code = self.cameras.index(camera) if camera in self.cameras else -1
-        return self[self.rows["camera"] == code]
+        return self[self._is_of(camera)]
+
+    def times_of(self, camera: str) -> Indices:
+        return np.asarray(self.times[self._is_of(camera)])
 
     def in_map(self, frame_id: str, map_id: str) -> "History":
         """The frames whose pose is in that frame of that map."""
@@ -74,6 +90,9 @@ class History:
         scores = self.all_vectors @ vector.to(self.all_vectors.dtype)
         return np.asarray(scores.numpy()[self.rows["slot"]], np.float32)
 
+    def _is_of(self, camera: str) -> Any:
+        return self.rows["camera"] == (self.cameras.index(camera) if camera in self.cameras else -1)
+
 
 class FrameIndex:
     """Arrays that are only appended to or replaced, so a `History` can share them."""
@@ -88,6 +107,7 @@ class FrameIndex:
         self._newest: dict[int, tuple[int, int, Tensor]] = {}
         """For each camera: its newest frame's time and event, and the vector that opened that."""
         self._in_order = True
+        self._history: History | None = None
 
     @property
     def nbytes(self) -> int:
@@ -126,7 +146,23 @@ class FrameIndex:
         self._vectors[slot] = vector
         self._in_order &= slot == 0 or bool(self._rows["time"][slot - 1] <= time)
         self._count += 1
+        self._history = None
         return event
+
+    def newest(self, camera: str) -> int | None:
+        """The time of the newest frame that the camera has had here."""
+        entry = self._newest.get(self._cameras.get(camera, -1))
+        return entry[0] if entry else None
+
+    def shift(self, shifts_of: Callable[[Indices], Times]) -> None:
+        """Moves each frame in time, by an amount that follows from its id."""
+        self._rows, self._history = self._rows.copy(), None
+        rows = self._rows[: self._count]
+        rows["time"] += shifts_of(rows["id"])
+        self._in_order = bool((np.diff(rows["time"]) >= 0).all())
+        for code, (_, event, opener) in self._newest.items():
+            newest = rows["time"][rows["camera"] == code].max(initial=EARLIEST)
+            self._newest[code] = (int(newest), event, opener)
 
     def remove(self, frame_ids: Sequence[int]) -> None:
         rows = self.history().rows
@@ -141,10 +177,12 @@ class FrameIndex:
             }
 
     def history(self) -> History:
-        rows = self._rows[: self._count]
-        if not self._in_order:
-            rows = rows[np.argsort(rows["time"], kind="stable")]
-        return History(rows, tuple(self._cameras), tuple(self._maps), self._vectors[: self._count])
+        if self._history is None:
+            rows, vectors = self._rows[: self._count], self._vectors[: self._count]
+            if not self._in_order:
+                rows = rows[np.argsort(rows["time"], kind="stable")]
+            self._history = History(rows, tuple(self._cameras), tuple(self._maps), vectors)
+        return self._history
 
     def _event_before(self, code: int, time: int) -> tuple[int, Tensor] | None:
         rows = self._rows[: self._count]
@@ -161,4 +199,4 @@ class FrameIndex:
             rows[:count] = self._rows[slots]
             rows["slot"][:count] = np.arange(count)
             torch.index_select(self._vectors, 0, torch.from_numpy(slots), out=vectors[:count])
-        self._rows, self._vectors = rows, vectors
+        self._rows, self._vectors, self._history = rows, vectors, None

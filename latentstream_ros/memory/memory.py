@@ -1,31 +1,34 @@
-"""The one ingest that live nodes, replay and evaluation share, and the snapshots it gives out."""
+"""The one ingest that live nodes, replay and evaluation share."""
 
 import threading
-from collections import deque
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Literal
 
 import numpy as np
 import torch
 from cachetools import LRUCache
+from PIL.Image import DecompressionBombError
 
 from latentstream_ros.camera.decode import BadImageError
 from latentstream_ros.camera.keyframe import Keyframe
-from latentstream_ros.clock import SECOND, YEAR_2000, Timeline
+from latentstream_ros.clock import Timeline, nanoseconds
 from latentstream_ros.config import Config
 from latentstream_ros.memory.arrival import Arrivals
+from latentstream_ros.memory.backlog import Backlog
 from latentstream_ros.memory.budget import THIN_FROM, Budget
-from latentstream_ros.memory.hsm import Bank, Hsm
-from latentstream_ros.memory.index import FrameIndex, History
+from latentstream_ros.memory.hsm import Hsm
+from latentstream_ros.memory.index import FrameIndex
+from latentstream_ros.memory.logbook import Logbook
+from latentstream_ros.memory.snapshot import CameraState, Snapshot
+from latentstream_ros.memory.spans import EARLIEST
 from latentstream_ros.memory.store import Frame, FrameStore
-from latentstream_ros.memory.thinning import cheapest
+from latentstream_ros.memory.thinning import plan_thinning
+from latentstream_ros.models.numerics import require_finite
 from latentstream_ros.models.protocols import LatentModel, Model, VisualTokens
 from latentstream_ros.models.siglip import Siglip
-
-_THINNED_SHARE = 0.1
-_REMOVALS_A_FRAME = 16
 
 
 class MemoryFullError(Exception):
@@ -40,22 +43,6 @@ class Ingest:
     tokens: Literal["none", "novel", "all"] = "none"
 
 
-@dataclass(frozen=True)
-class CameraState:
-    newest: int
-    dark: bool
-
-
-@dataclass(frozen=True)
-class Snapshot:
-    """What a question sees: the memory at `now`."""
-
-    now: int
-    history: History
-    bank: Bank
-    cameras: Mapping[str, CameraState]
-
-
 class Memory:
     """A frame passes three stages, each of which may have its own thread: `add` stores it,
     `embed` makes it searchable, and `consolidate` puts its visual tokens into HSM.
@@ -67,76 +54,97 @@ class Memory:
         self.timeline = timeline
         self.store = store or FrameStore()
         self.ingest = ingest
-        self.unembedded: deque[int] = deque()
-        """Saved frames that `embed` has yet to see, as after a change of encoder."""
+        self.backlog = Backlog()
         self.map_id = config.camera.map_id
         """That of the newest keyframe with a pose: a tethered robot has settings of its own."""
-        self._encoder_name = config.models.encoder
+        self.layouts = 0
+        """How often a correction of the clock has moved earlier frames, which empties HSM."""
+        self._config = config
+        self._period = nanoseconds(1 / config.camera.sample_rate)
         self._budget = Budget.of(config.memory)
         self._lock = threading.RLock()
         # Held by whatever changes the caches, for longer than a snapshot should have to wait.
         self._writing = threading.RLock()
-        self._arrivals: dict[str, Arrivals] = {}
+        self._arrivals: dict[str, Arrivals] = defaultdict(lambda: Arrivals(self._period))
         self._index = FrameIndex(config.memory.novelty)
         self._hsm = Hsm(config.memory)
         self._tokens: LRUCache[int, VisualTokens] = LRUCache(
             self._budget.tokens, lambda t: t.features.nbytes
         )
-        self._thinned: list[int] = []
-        self._epoch = -1
+        self._epoch = timeline.epoch
+        self._logbook = Logbook(self.store, timeline, self._period)
         self._restore()
 
+    @property
+    def clock_is_behind(self) -> bool:
+        return self._logbook.clock_is_behind
+
     def add(self, keyframe: Keyframe, age: int) -> Frame | None:
-        """Stores a keyframe that was `age` old when sent. None if it is dark, or a repeat."""
-        if max(self.fill()) >= 1:
+        """Stores a keyframe that was `age` old when sent. None if dark, forgotten or a repeat."""
+        if self._is_full():
             raise MemoryFullError
-        now = self.timeline.now()
-        if self._epoch != self.timeline.epoch:
-            self._begin_epoch()
         with self._lock:
-            arrivals = self._arrivals.setdefault(keyframe.id.camera, Arrivals())
-            time = arrivals.place(keyframe, age, now)
-            if keyframe.pose and time == arrivals.newest:
+            camera, now = keyframe.id.camera, self.now()
+            time = self._arrivals[camera].place(keyframe, age, now)
+            if keyframe.pose and time == self._arrivals[camera].newest:
                 self.map_id = keyframe.pose.map_id
-        return self.store.add(keyframe, time, self._epoch) if keyframe.jpeg else None
+            self._logbook.hear(keyframe, time)
+            if self._logbook.is_forgotten(keyframe, time):
+                return None
+            if not keyframe.jpeg:
+                self._logbook.mark_dark(camera, time)
+                return None
+            if frame := self.store.add(keyframe, time, self._epoch):
+                self.backlog = self.backlog.with_frames(camera, [(frame.id, time)])
+            return frame
 
     def embed(self, frame: Frame, encoder: Siglip | None) -> bool:
         """Returns whether the frame should go on to `consolidate`."""
         try:
             picture = frame.picture()
-        except OSError as error:
-            self.store.remove([frame.id])
+        except (OSError, DecompressionBombError) as error:
+            self.discard([frame.id])
             raise BadImageError("undecodable image", f"a keyframe of {frame.camera}") from error
         embeds = encoder and self.ingest.embeddings
         vector = encoder.embed_picture(picture).half() if encoder and embeds else torch.empty(0)
+        require_finite(vector, "the encoder")
         with self._writing:
-            if not self.store.has(frame.id):
-                return False
             with self._lock:
-                event = self._index.add(frame.id, frame.camera, frame.time, frame.pose, vector)
+                if (time := self._time_of(frame.id)) is None:
+                    return False
+                event = self._index.add(frame.id, frame.camera, time, frame.pose, vector)
+                self._logbook.mark_watched(frame.camera, [frame.id], [time])
+                self.backlog = self.backlog.without([frame.id])
             if embeds:
-                self.store.put_embedding(
-                    frame.id, self._encoder_name, event, vector.numpy().tobytes()
-                )
-        self.make_room()
+                name = self._config.models.encoder
+                self.store.put_embedding(frame.id, name, event, vector.numpy().tobytes())
         return self.ingest.tokens == "all" or (self.ingest.tokens == "novel" and event == frame.id)
 
     def consolidate(self, frame: Frame, model: LatentModel) -> None:
         tokens = self.tokens(frame, model)
         with self._writing:
-            if self.store.has(frame.id):
-                self._hsm.add(frame.camera, frame.time, tokens)
+            with self._lock:
+                hsm, time = self._hsm, self._time_of(frame.id)
+            if time is not None:
+                hsm.add(frame.camera, time, tokens)
 
     def take(
         self, keyframe: Keyframe, age: int, encoder: Siglip | None, model: Model | None
     ) -> bool:
-        """All three stages, one after another. Returns whether the frame was new."""
-        while max(self.fill()) >= 1 and self.make_room():
+        """All three stages and the upkeep, one after another. Returns whether the frame was new."""
+        while self._is_full() and self.make_room():
             pass
         frame = self.add(keyframe, age)
         if frame and self.embed(frame, encoder) and isinstance(model, LatentModel):
             self.consolidate(frame, model)
+        self.make_room()
+        while self.store.write_back():
+            pass
         return frame is not None
+
+    def frame(self, frame_id: int) -> Frame:
+        saved = self.store.get(frame_id)
+        return replace(saved, time=saved.time + int(self._logbook.shifts(frame_id)))
 
     def tokens(self, frame: Frame, model: LatentModel, *, keep: bool = True) -> VisualTokens:
         """The frame's dense tokens, encoded only if they are not cached."""
@@ -144,6 +152,7 @@ class Memory:
             tokens = self._tokens.get(frame.id)
         if tokens is None:
             tokens = model.encode(frame.picture())
+            require_finite(tokens.features)
             with self._lock:
                 if (
                     keep
@@ -153,20 +162,31 @@ class Memory:
                     self._tokens[frame.id] = tokens
         return tokens
 
+    def now(self) -> int:
+        """Memory time. If the clock has jumped, the earlier boots are put where it now says."""
+        with self._lock:
+            now = self.timeline.now()
+            if self._epoch != self.timeline.epoch:
+                self._epoch = self.timeline.epoch
+                self._follow_clock()
+            return now
+
     def snapshot(self) -> Snapshot:
         with self._lock:
+            now = self.now()
             cameras = {
-                name: CameraState(arrivals.newest, arrivals.dark)
+                name: CameraState(
+                    arrivals.newest, arrivals.dark, self._index.newest(name), arrivals.held(now)
+                )
                 for name, arrivals in self._arrivals.items()
                 if arrivals.newest is not None
             }
-            return Snapshot(self.timeline.now(), self._index.history(), self._hsm.bank, cameras)
+            history = replace(self._index.history(), record=self._logbook.record)
+            return Snapshot(now, history, self._hsm.bank, cameras, self.backlog)
 
     def date_of(self, time: int) -> datetime | None:
         """The local date and time of a memory time; None if the clock tells no date."""
-        offset = self.timeline.offset
-        reading = time - ((self.store.note("clock offset") or 0) if offset is None else offset)
-        return datetime.fromtimestamp(reading / SECOND) if reading > YEAR_2000 else None
+        return self._logbook.date_of(time)
 
     def worth_consolidating(self, count: int) -> list[int]:
         """The frames to rebuild HSM from: the latest events, and a spread of older ones."""
@@ -185,81 +205,123 @@ class Memory:
         return self._budget.fill(self._index.nbytes, *self.store.used_bytes())
 
     def make_room(self) -> bool:
-        """Does a little thinning, if any is due. Returns whether it did."""
+        """Does a little sweeping or thinning, if any is due. Returns whether it did."""
+        swept = self.store.sweep()
         with self._writing:
-            if not self._thinned:
-                self._thinned = self._plan_thinning()
-                with self._lock:
-                    self._drop(self._thinned)
-            removed = self._thinned[-_REMOVALS_A_FRAME:]
-            del self._thinned[-_REMOVALS_A_FRAME:]
-            self.store.remove(removed)
-        return bool(removed)
+            if thinned := self._plan_thinning():
+                self.save()  # Once they are gone, only the record says that they were watched.
+                self.discard(thinned)
+        return swept or bool(thinned)
 
-    def forget(self, since: int | None, until: int | None) -> int:
-        """Erases every trace of that time, or of all time up to now. Returns how many frames."""
-        now = self.timeline.now()
-        span = (-(2**63) if since is None else since, now if until is None else min(until, now))
-        with self._writing:
-            self.store.mark_forgotten(*span)
-            ids = self.store.ids_between(*span)
-            self._hsm.forget(*span)
-            with self._lock:
-                self._drop(ids)
-            self.store.erase(ids)
-            with self._lock:
-                self._drop(ids)  # Tokens that a question was encoding meanwhile.
+    def discard(self, frame_ids: list[int]) -> None:
+        with self._writing, self._lock:
+            self.store.discard(frame_ids)
+            self._drop(frame_ids)
+
+    def forget(
+        self, since: int | None, until: int | None, on_gone: Callable[[], None] = lambda: None
+    ) -> int:
+        """Erases every trace of that time, or of all time up to now. Returns how many frames.
+
+        If it raises, nothing is erased. `on_gone` is called once the frames are out of reach, and
+        before the slow work of overwriting them.
+        """
+        self.store.require_erasable()
+        with self._writing, self._lock:
+            latest = self.snapshot().latest
+            since = EARLIEST if since is None else max(since, EARLIEST)
+            until = latest if until is None else min(until, latest)
+            if since > until:
+                return 0
+            ids = self._logbook.forget(since, until)
+            self._hsm.forget(since, until)
+            self._drop(ids)
+        on_gone()
+        self.store.finish_erasing()
         return len(ids)
 
-    def drop_tokens(self, config: Config) -> None:
+    def drop_tokens(self) -> None:
         """Frees everything that the VLM made."""
         with self._writing, self._lock:
             self._tokens.clear()
-            self._hsm = Hsm(config.memory)
+            self._hsm = Hsm(self._config.memory)
+
+    def save(self) -> None:
+        """Saves the record of what was watched. Frames need no such call."""
+        with self._lock:
+            self.now()
+            self._logbook.save()
+
+    def close(self) -> None:
+        self.save()
+        self.store.close()
+
+    def _time_of(self, frame_id: int) -> int | None:
+        saved = self.store.time_of(frame_id)
+        return None if saved is None else saved + int(self._logbook.shifts(frame_id))
+
+    def _is_full(self) -> bool:
+        ram, disk = self.fill()
+        return ram >= 1 or (disk >= 1 and not self.store.disk_fault)
 
     def _drop(self, ids: list[int]) -> None:
         if ids:
             self._index.remove(ids)
+            self.backlog = self.backlog.without(ids)
             for frame_id in self._tokens.keys() & set(ids):
                 del self._tokens[frame_id]
 
     def _plan_thinning(self) -> list[int]:
         ram, disk = self.fill()
-        if max(ram, disk) < THIN_FROM:
+        # What the last plan dropped counts towards the disk's fill until it has been swept.
+        fill = ram if self.store.sweeping else max(ram, disk)
+        if fill < THIN_FROM:
             return []
-        history = self.snapshot().history
-        if ram >= THIN_FROM:
-            # With a full disk, the few frames that spilled into RAM may be what fills it.
-            in_ram = history[np.isin(history.ids, self.store.ids_in_ram())]
-            history = in_ram if self.store.used_bytes()[0] > self._index.nbytes else history
-        # While saved frames are being embedded anew, the index is no fair sample of them.
-        if max(ram, disk) < 1 and len(self.unembedded) > len(history):
-            return []
-        return list(cheapest(history, max(1, round(_THINNED_SHARE * len(history)))).tolist())
+        snapshot = self.snapshot()
+        history, backlog = snapshot.history, snapshot.backlog
+        # With a full disk, the few frames that spilled into RAM may be what fills it.
+        if ram >= THIN_FROM and self.store.used_bytes()[0] > self._index.nbytes:
+            in_ram = self.store.ids_in_ram()
+            history, backlog = history[np.isin(history.ids, in_ram)], backlog.only(in_ram)
+        elif ram >= THIN_FROM:
+            backlog = Backlog()  # It is on the disk, so thinning it would free no RAM.
+        return plan_thinning(history, backlog, fill)
 
-    def _begin_epoch(self) -> None:
-        self._epoch = self.timeline.epoch
-        with self._lock:
-            for arrivals in self._arrivals.values():
-                arrivals.resynchronise()
-        if self.timeline.offset is not None:
-            self.store.set_note("clock offset", self.timeline.offset)
+    def _follow_clock(self) -> None:
+        for arrivals in self._arrivals.values():
+            arrivals.resynchronise()
+        if moves := self._logbook.set_clock(self.timeline.offset):
+            self._index.shift(moves)
+            self.backlog = self.backlog.shifted(moves)
+            self._hsm = Hsm(self._config.memory)
+            self._recall_newest()
+            self.layouts += 1
+        self._logbook.save()
 
     def _restore(self) -> None:
-        if (newest := self.store.newest_time()) is not None:
-            self.timeline.resume(newest, self.store.note("clock offset") or 0)
-        for frame_id, camera, time, pose, event, vector in self.store.catalogue(self._encoder_name):
-            self._arrivals.setdefault(camera, Arrivals()).recall(time)
+        waiting = defaultdict(list)
+        catalogue = self.store.catalogue(self._config.models.encoder)
+        for frame_id, camera, saved_time, pose, event, saved_vector in catalogue:
             if not self.ingest.embeddings:
-                self._index.add(frame_id, camera, time, pose, torch.empty(0), frame_id)
-            elif event is None:
-                self.unembedded.append(frame_id)
+                self._index.add(frame_id, camera, saved_time, pose, torch.empty(0), frame_id)
+            elif event is None or not saved_vector:
+                waiting[camera].append((frame_id, saved_time))
             else:
-                self._index.add(
-                    frame_id,
-                    camera,
-                    time,
-                    pose,
-                    torch.frombuffer(bytearray(vector), dtype=torch.float16),
-                    event,
-                )
+                vector = torch.frombuffer(bytearray(saved_vector), dtype=torch.float16)
+                self._index.add(frame_id, camera, saved_time, pose, vector, event)
+        for camera, frames in waiting.items():
+            self.backlog = self.backlog.with_frames(camera, frames)
+        self._index.shift(self._logbook.shifts)
+        self.backlog = self.backlog.shifted(self._logbook.shifts)
+        history = self._index.history()
+        for camera in history.cameras:
+            own = history.of_camera(camera)
+            self._logbook.mark_watched(camera, own.ids, own.times)
+        self._recall_newest()
+
+    def _recall_newest(self) -> None:
+        history = self._index.history()
+        for camera in dict.fromkeys([*history.cameras, *self.backlog.tracks]):
+            times = np.concatenate([history.times_of(camera), self.backlog.times(camera)])
+            if len(times):
+                self._arrivals[camera].recall(int(times.max()))

@@ -1,16 +1,21 @@
 """The saved format, and opening a file of it. docs/memory.md describes the tables."""
 
 import contextlib
-import fcntl
 import os
 import sqlite3
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import IO
 
 from latentstream_ros.errors import InputError
 
 FILE_NAME = "memory.sqlite3"
-VERSION = 1
+VERSION = 2
+ERASING = "erasing"
+"""The note that stands while pictures of forgotten frames may still be in the file."""
+ORPHANS = "SELECT id FROM pictures WHERE id NOT IN (SELECT id FROM frames)"
+
+Statement = tuple[str, Sequence[object]]
+
 _APPLICATION = int.from_bytes(b"LtSm", "big")
 _CHECKED_WHOLE = 256 * 2**20
 """Above this size the pictures are not checked at opening, which would take too long."""
@@ -31,85 +36,122 @@ CREATE TABLE frames (
     pose TEXT,
     UNIQUE (camera, run, seq)
 );
-CREATE TABLE pictures (
-    id INTEGER PRIMARY KEY REFERENCES frames ON DELETE CASCADE,
-    jpeg BLOB NOT NULL
-);
+CREATE TABLE pictures (id INTEGER PRIMARY KEY, jpeg BLOB NOT NULL);
 CREATE TABLE embeddings (
-    id INTEGER PRIMARY KEY REFERENCES frames ON DELETE CASCADE,
+    id INTEGER PRIMARY KEY,
     encoder TEXT NOT NULL,
     event INTEGER NOT NULL,
     vector BLOB NOT NULL
 );
-CREATE TABLE forgotten (since INTEGER NOT NULL, until INTEGER NOT NULL);
 CREATE TABLE notes (key TEXT PRIMARY KEY, value TEXT NOT NULL);
 COMMIT;
 """
 
 
+def commit(database: sqlite3.Connection, statements: Sequence[Statement]) -> None:
+    """All of them or none."""
+    with database:
+        database.execute("BEGIN")
+        for statement in statements:
+            database.execute(*statement)
+
+
+def version_of(database: sqlite3.Connection) -> int:
+    return int(database.execute("PRAGMA user_version").fetchone()[0])
+
+
 def open_in_ram() -> sqlite3.Connection:
     database = sqlite3.connect(":memory:", check_same_thread=False)
-    database.executescript(_TABLES + "PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;")
+    database.executescript(_TABLES + "PRAGMA secure_delete = ON;")
     return database
-
-
-def lock_folder(folder: Path) -> IO[bytes]:
-    """Makes this process the folder's one writer, until the result is closed or it dies."""
-    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    lock = os.fdopen(os.open(folder / "lock", os.O_CREAT | os.O_RDWR, 0o600), "rb")
-    try:
-        fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except BlockingIOError:
-        lock.close()
-        raise InputError(f"the memory in {folder} is in use by another writer") from None
-    return lock
 
 
 def open_for_reading(folder: Path) -> sqlite3.Connection:
-    """Refuses anything but a sound memory in a known format, and writes nothing to it."""
+    """Writes nothing to the memory, and needs no room on the disk or right to write there."""
     path = folder / FILE_NAME
     if not path.is_file():
         raise InputError(f"there is no saved memory in {folder}")
-    database = sqlite3.connect(
-        f"{path.resolve().as_uri()}?mode=ro", uri=True, check_same_thread=False
-    )
-    try:
-        _check(database, path)
-    except BaseException:
-        database.close()
-        raise
-    return database
+    # SQLite keeps an index of its log in a third file. Each way needs less of it than the last.
+    log = Path(f"{path}-wal")
+    last_resort = "vfs=unix-none" if log.exists() and log.stat().st_size else "immutable=1"
+    for option in ("", "readonly_shm=1", last_resort):
+        set_up = "PRAGMA locking_mode = EXCLUSIVE;" if option == "vfs=unix-none" else ""
+        try:
+            return _connect(path, f"mode=ro&{option}", set_up)
+        except sqlite3.OperationalError as error:
+            cause = error
+    raise InputError(f"{path} cannot be read: {cause}")
 
 
 def open_for_writing(folder: Path) -> sqlite3.Connection:
-    """The caller holds the folder's lock."""
+    """The caller holds the folder's lock, and has checked any memory that is there."""
     path = folder / FILE_NAME
     if not path.exists():
-        # Made under another name, so that a crash cannot leave half a memory.
-        draft = path.with_suffix(".new")
-        draft.unlink(missing_ok=True)
-        draft.touch(0o600)
-        with contextlib.closing(sqlite3.connect(draft)) as fresh:
-            fresh.executescript(f"PRAGMA journal_mode = OFF; {_TABLES} PRAGMA journal_mode = WAL;")
-        draft.replace(path)
-    open_for_reading(folder).close()
-    database = sqlite3.connect(path, check_same_thread=False)
-    database.executescript(
-        "PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;"
-        "PRAGMA wal_autocheckpoint = 250; PRAGMA journal_size_limit = 2000000;"
+        with drafting(path) as fresh:
+            fresh.executescript(_TABLES)
+    # A wait for another program's lock would hold up the cameras, so it is kept short.
+    return _connect(
+        path,
+        "mode=rw",
+        "PRAGMA synchronous = FULL; PRAGMA secure_delete = ON; PRAGMA busy_timeout = 20;"
+        "PRAGMA wal_autocheckpoint = 250; PRAGMA journal_size_limit = 2000000;",
     )
-    return database
 
 
-def _check(database: sqlite3.Connection, path: Path) -> None:
+@contextlib.contextmanager
+def drafting(path: Path) -> Iterator[sqlite3.Connection]:
+    """A new database that takes its name only once it is whole, so a crash leaves no half."""
+    draft = path.with_suffix(".new")
+    _delete(draft)
+    draft.touch(0o600)
+    try:
+        with contextlib.closing(sqlite3.connect(draft)) as database:
+            database.execute("PRAGMA journal_mode = OFF")
+            yield database
+            database.execute("PRAGMA journal_mode = WAL")
+        # The log of a memory that was deleted would be played into this one.
+        _delete(path)
+        draft.replace(path)
+    finally:
+        _delete(draft)
+    folder = os.open(path.parent, os.O_RDONLY)
+    os.fsync(folder)
+    os.close(folder)
+
+
+def check(database: sqlite3.Connection, folder: Path) -> None:
+    """Refuses anything but a sound memory in a known format."""
+    path = folder / FILE_NAME
     try:
         if database.execute("PRAGMA application_id").fetchone()[0] != _APPLICATION:
             raise InputError(f"{path} is damaged, or is not a latentstream memory")
-        if (version := database.execute("PRAGMA user_version").fetchone()[0]) > VERSION:
+        if (version := version_of(database)) > VERSION:
             raise InputError(f"{path} has the newer format {version}; this version reads {VERSION}")
-        small = path.stat().st_size < _CHECKED_WHOLE
-        for table in ("frames", "embeddings", "forgotten", "notes", *["pictures"] * small):
+        tables = ["frames", "embeddings", "notes"]
+        if path.stat().st_size < _CHECKED_WHOLE:
+            tables.append("pictures")
+        for table in tables:
             if (verdict := database.execute(f"PRAGMA quick_check({table})").fetchone()[0]) != "ok":
                 raise sqlite3.DatabaseError(verdict.splitlines()[-1])
     except sqlite3.DatabaseError as error:
         raise InputError(f"{path} is damaged: {error}") from error
+
+
+def _connect(path: Path, options: str, set_up: str) -> sqlite3.Connection:
+    """An `OperationalError` is the disk's fault. Any other error is the file's."""
+    database = sqlite3.connect(
+        f"{path.resolve().as_uri()}?{options}", uri=True, check_same_thread=False
+    )
+    try:
+        database.executescript(f"{set_up} SELECT 1 FROM sqlite_master;")
+    except sqlite3.DatabaseError as error:
+        database.close()
+        if isinstance(error, sqlite3.OperationalError):
+            raise
+        raise InputError(f"{path} is damaged: {error}") from error
+    return database
+
+
+def _delete(path: Path) -> None:
+    for suffix in ("", "-wal", "-shm", "-journal"):
+        Path(f"{path}{suffix}").unlink(missing_ok=True)

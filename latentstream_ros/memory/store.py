@@ -2,23 +2,34 @@
 
 import dataclasses
 import io
+import itertools
 import json
 import logging
-import sqlite3
 import threading
-from collections.abc import Iterator, Sequence
+import time
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from PIL import Image
 
-from latentstream_ros.camera.keyframe import Keyframe, Pose
+from latentstream_ros.camera.keyframe import FrameId, Keyframe, Pose
 from latentstream_ros.memory import schema
+from latentstream_ros.memory.disk import Disk
+from latentstream_ros.memory.migration import from_format_1
+from latentstream_ros.memory.schema import ERASING, Statement
 
 _log = logging.getLogger(__name__)
 
+_TABLES = ("frames", "pictures", "embeddings")
+_AMONG = "id IN (SELECT value FROM json_each(?))"
 _CHUNK = 16
+"""Frames written or overwritten in one step, so that the log stays small and others get a turn."""
+_FORGOTTEN_RUNS = "forgotten runs"
+_MOST_FORGOTTEN_RUNS = 1024
+_PATIENCE = 2.0
+"""Seconds to wait for another program to finish reading."""
 
 
 class FrameGoneError(Exception):
@@ -27,7 +38,10 @@ class FrameGoneError(Exception):
 
 @dataclass(frozen=True)
 class Frame:
-    """A remembered frame. `time` is memory time; `stamp` is what the camera wrote."""
+    """A remembered frame. `stamp` is what the camera wrote.
+
+    From `Memory.frame`, `time` is memory time. From the store, it is the time of the frame's boot.
+    """
 
     id: int
     camera: str
@@ -41,91 +55,168 @@ class Frame:
 
 
 class FrameStore:
-    """Safe to use from any thread. A frame is on disk by the time that `add` returns.
+    """Safe to use from any thread.
 
-    Without a folder, and while the disk takes no more, frames go to a database in RAM.
+    Frames go to the disk. Without a folder, and from a failed write until `write_back` has caught
+    up, they go to a database in RAM.
     """
 
     def __init__(self, folder: Path | None = None, *, read_only: bool = False) -> None:
-        self.disk_fault = ""
         self._lock = threading.RLock()
+        self._disk = Disk(folder, read_only=read_only) if folder else None
         self._ram = schema.open_in_ram()
-        self._databases = [self._ram]
-        self._writable = [self._ram]
-        self._folder_lock = schema.lock_folder(folder) if folder and not read_only else None
-        if folder:
-            try:
-                disk = (schema.open_for_reading if read_only else schema.open_for_writing)(folder)
-            except BaseException:
-                self.close()
-                raise
-            self._databases.insert(0, disk)
-            self._writable = self._writable if read_only else self._databases
-        self._last_id: int = max(self._values("SELECT ifnull(max(id), 0) FROM frames"))
-        self._forgotten: list[tuple[int, int]] = self._rows("SELECT since, until FROM forgotten")
-        if self._folder_lock and (
-            left := [i for span in self._forgotten for i in self.ids_between(*span)]
-        ):
-            self.erase(left)
+        self._notes = {key: json.loads(value) for key, value in self._rows("SELECT * FROM notes")}
+        self._unsaved_notes: set[str] = set()
+        self._unsaved_statements: list[Statement] = []
+        self._unswept: set[int] = set()
+        """Frames that are gone for every reader, but whose bytes are still on the disk."""
+        self._shrinking = False
+        if self.erasing:
+            self._unswept = set(self._values(schema.ORPHANS))
+        last_ids = self._values("SELECT ifnull(max(id), 0) FROM frames")
+        self._last_id: int = max([*last_ids, *self._unswept])
+        if self._disk and self._disk.database and schema.version_of(self._disk.database) == 1:
+            migration = from_format_1(self._disk.database)
+            self._unswept.update(migration.forgotten_ids)
+            self._unsaved_statements = migration.statements
+            self.set_notes(migration.notes)
+        self._write([])
+
+    @property
+    def disk_fault(self) -> str:
+        """Why something that should be on the disk is not."""
+        return self._disk.fault if self._disk else ""
+
+    @property
+    def sweeping(self) -> bool:
+        """Whether frames that are gone still take up room on the disk."""
+        return bool(self._unswept)
+
+    @property
+    def erasing(self) -> bool:
+        """Whether bytes of forgotten frames may still be on the disk."""
+        return bool(self.note(ERASING))
 
     def close(self) -> None:
+        """Saves what it still can."""
         with self._lock:
-            for database in self._databases:
-                database.close()
-            if self._folder_lock:
-                self._folder_lock.close()
+            while self.write_back():
+                pass
+            if self._disk:
+                self._disk.close()
+                self._disk = None
+            self._ram.close()
+
+    def skip_to(self, frame_id: int) -> int:
+        """Gives out no id below that one. Returns the next."""
+        with self._lock:
+            self._last_id = max(self._last_id, frame_id - 1)
+            return self._last_id + 1
 
     def add(self, keyframe: Keyframe, time: int, epoch: int) -> Frame | None:
-        """None if the frame is here already, or is from a time that was forgotten."""
+        """None if the frame is here already, or was forgotten."""
         pose = keyframe.pose and json.dumps(dataclasses.astuple(keyframe.pose))
+        camera, run, seq = keyframe.id
         with self._lock:
-            known = "SELECT 1 FROM frames WHERE (camera, run, seq) = (?, ?, ?)"
-            if self._rows(known, *keyframe.id) or any(a <= time <= b for a, b in self._forgotten):
+            known = self._rows(
+                "SELECT 1 FROM frames WHERE (camera, run, seq) = (?, ?, ?)", *keyframe.id
+            )
+            if known or any(
+                [camera, run] == source and first <= seq <= last
+                for *source, first, last in self.note(_FORGOTTEN_RUNS) or ()
+            ):
                 return None
             self._last_id = frame_id = self._last_id + 1
-            row = (frame_id, *keyframe.id, keyframe.stamp, time, epoch, pose)
-            self._write(
-                ("INSERT INTO frames VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row),
-                ("INSERT INTO pictures VALUES (?, ?)", (frame_id, keyframe.jpeg)),
-            )
-        return Frame(
-            frame_id, keyframe.id.camera, keyframe.stamp, time, keyframe.pose, keyframe.jpeg
-        )
+            statements = [
+                _insertion("frames", (frame_id, *keyframe.id, keyframe.stamp, time, epoch, pose)),
+                _insertion("pictures", (frame_id, keyframe.jpeg)),
+            ]
+            if self.disk_fault or not self._write(statements):
+                schema.commit(self._ram, statements)
+        return Frame(frame_id, camera, keyframe.stamp, time, keyframe.pose, keyframe.jpeg)
+
+    def is_unsaved(self, keyframe: FrameId) -> bool:
+        """Whether the frame is in RAM only because the disk did not take it."""
+        query = "SELECT 1 FROM frames WHERE (camera, run, seq) = (?, ?, ?)"
+        with self._lock:
+            return bool(self._disk and self._ram.execute(query, keyframe).fetchall())
+
+    def write_back(self) -> list[FrameId]:
+        """Tries a failed disk again, with a few of the frames in RAM. Returns those it took."""
+        with self._lock:
+            if not (self._disk and self._disk.fault):
+                return []
+            oldest = f"SELECT * FROM frames ORDER BY id LIMIT {_CHUNK}"
+            frames = self._ram.execute(oldest).fetchall()
+            ids = [frame[0] for frame in frames]
+            statements = [
+                _insertion(table, row)
+                for table in _TABLES
+                for row in self._ram.execute(
+                    f"SELECT * FROM {table} WHERE {_AMONG}", [json.dumps(ids)]
+                )
+            ]
+            if not self._write(statements):
+                return []
+            schema.commit(self._ram, _deletions(ids, _TABLES))
+            if not (self.ids_in_ram() or self._unswept):
+                self._ram.executescript("PRAGMA incremental_vacuum")
+                self._disk.fault = ""
+                _log.info("the memory is being saved again")
+        return [FrameId(*frame[1:4]) for frame in frames]
 
     def get(self, frame_id: int) -> Frame:
         query = "SELECT camera, stamp, time, pose, jpeg FROM frames JOIN pictures USING (id)"
-        for camera, stamp, time, pose, jpeg in self._rows(f"{query} WHERE id = ?", frame_id):
-            return Frame(frame_id, camera, stamp, time, _pose(pose), jpeg)
+        for camera, stamp, time_, pose, jpeg in self._rows(f"{query} WHERE id = ?", frame_id):
+            if frame_id not in self._unswept:
+                return Frame(frame_id, camera, stamp, time_, _pose(pose), jpeg)
         raise FrameGoneError(frame_id)
 
+    def time_of(self, frame_id: int) -> int | None:
+        """On its boot's timeline. None if the frame is gone."""
+        times = self._values("SELECT time FROM frames WHERE id = ?", frame_id)
+        return times[0] if times and frame_id not in self._unswept else None
+
     def has(self, frame_id: int) -> bool:
-        return bool(self._rows("SELECT 1 FROM frames WHERE id = ?", frame_id))
+        return self.time_of(frame_id) is not None
 
     def put_embedding(self, frame_id: int, encoder: str, event: int, vector: bytes) -> None:
         """Beside its frame. It is only a cache, so a full disk may lose it."""
-        statement = "INSERT OR REPLACE INTO embeddings SELECT id, ?, ?, ? FROM frames WHERE id = ?"
+        statement = (
+            "INSERT OR REPLACE INTO embeddings SELECT id, ?, ?, ? FROM frames WHERE id = ?",
+            (encoder, event, vector, frame_id),
+        )
         with self._lock:
-            for database in self._writable:
-                self._try(database, (statement, (encoder, event, vector, frame_id)))
+            schema.commit(self._ram, [statement])
+            if not self.disk_fault:
+                self._write([statement])
 
     def catalogue(
         self, encoder: str
     ) -> Iterator[tuple[int, str, int, Pose | None, int | None, bytes]]:
         """Each saved frame's id, camera, time and pose, and that encoder's event and vector."""
         with self._lock:
-            for frame_id, camera, time, pose, event, vector in self._databases[0].execute(
+            for frame_id, camera, time_, pose, event, vector in self._databases()[0].execute(
                 "SELECT frames.id, camera, time, pose, event, vector FROM frames "
                 "LEFT JOIN embeddings ON embeddings.id = frames.id AND encoder = ? ORDER BY 1",
                 (encoder,),
             ):
-                yield (frame_id, camera, time, _pose(pose), event, vector)
+                if frame_id not in self._unswept:
+                    yield (frame_id, camera, time_, _pose(pose), event, vector)
 
-    def newest_time(self) -> int | None:
-        ends = self._values("SELECT max(time) FROM frames UNION SELECT max(until) FROM forgotten")
+    def newest_time(self, first_id: int, end_id: int) -> int | None:
+        query = "SELECT max(time) FROM frames WHERE id >= ? AND id < ?"
+        ends = self._values(query, first_id, end_id)
         return max((end for end in ends if end is not None), default=None)
 
-    def ids_between(self, since: int, until: int) -> list[int]:
-        return self._values("SELECT id FROM frames WHERE time BETWEEN ? AND ?", since, until)
+    def newest_of_runs(self, prefix: str) -> dict[str, int]:
+        """For each camera, the time of its last frame in the runs whose names begin so."""
+        query = "SELECT camera, max(time) FROM frames WHERE instr(run, ?) = 1 GROUP BY camera"
+        return dict(self._rows(query, prefix))
+
+    def ids_between(self, since: int, until: int, first_id: int, end_id: int) -> list[int]:
+        query = "SELECT id FROM frames WHERE time BETWEEN ? AND ? AND id >= ? AND id < ?"
+        return self._values(query, since, until, first_id, end_id)
 
     def ids_in_ram(self) -> list[int]:
         with self._lock:
@@ -139,85 +230,140 @@ class FrameStore:
         )
         return ram, sum(disk)
 
-    def remove(self, frame_ids: Sequence[int]) -> None:
-        """Overwrites them, in small steps, so that the log stays small and others get a turn."""
-        for start in range(0, len(frame_ids), _CHUNK):
-            chunk = json.dumps(frame_ids[start : start + _CHUNK])
-            with self._lock:
-                for database in self._writable:
-                    self._try(
-                        database,
-                        (
-                            "DELETE FROM frames WHERE id IN (SELECT value FROM json_each(?))",
-                            (chunk,),
-                        ),
-                    )
-
-    def mark_forgotten(self, since: int, until: int) -> None:
-        """From now on, and after a restart, no frame of that time is taken or kept."""
-        with self._lock:
-            self._forgotten.append((since, until))
-            self._write(("INSERT INTO forgotten VALUES (?, ?)", (since, until)))
-
-    def erase(self, frame_ids: Sequence[int]) -> None:
-        """`remove`, leaving no trace in the log or the free pages either."""
-        self.remove(frame_ids)
-        if any(map(self.has, frame_ids)):
-            raise OSError(f"the frames could not be erased from the disk: {self.disk_fault}")
-        self.shrink()
-
-    def shrink(self) -> None:
-        """Returns free pages to the system, and empties the log."""
-        for database in self._writable:
-            while True:
-                with self._lock:
-                    database.executescript("PRAGMA incremental_vacuum(256)")
-                    if not database.execute("PRAGMA freelist_count").fetchone()[0]:
-                        break
-            with self._lock:
-                if database.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
-                    raise OSError("another program is reading the memory, so its log is not erased")
-
     def note(self, key: str) -> Any:
-        """The value last saved under `key`, or None."""
-        values = self._values("SELECT value FROM notes WHERE key = ?", key)
-        return json.loads(values[-1]) if values else None
+        """The value last set under `key`, or None."""
+        return self._notes.get(key)
 
-    def set_note(self, key: str, value: object) -> None:
+    def notes(self, prefix: str) -> list[Any]:
         with self._lock:
-            self._try(self._ram, ("DELETE FROM notes WHERE key = ?", (key,)))
-            self._write(("INSERT OR REPLACE INTO notes VALUES (?, ?)", (key, json.dumps(value))))
+            return [value for key, value in self._notes.items() if key.startswith(prefix)]
 
-    def _write(self, *statements: tuple[str, Sequence[object]]) -> None:
-        first = self._writable[0]
-        if not self._try(first, *statements):
-            self._try(self._ram, *statements)
-        elif self.disk_fault:
-            _log.info("the memory is being saved again")
-            self.disk_fault = ""
+    def set_notes(self, notes: Mapping[str, object]) -> None:
+        """None removes a note. One that the disk does not take goes with the next write."""
+        with self._lock:
+            self._hold_notes(notes)
+            self._unsaved_notes.update(notes)
+            if notes and not self.disk_fault:
+                self._write([])
 
-    def _try(self, database: sqlite3.Connection, *statements: tuple[str, Sequence[object]]) -> bool:
-        try:
-            with database:
-                for statement in statements:
-                    database.execute(*statement)
-        except sqlite3.DatabaseError as error:
-            if database is self._ram:
-                raise
-            if not self.disk_fault:
-                _log.error("the memory cannot be saved (%s); new frames are kept in RAM", error)
-            self.disk_fault = str(error)
+    def discard(self, frame_ids: Sequence[int]) -> None:
+        """They are gone at once, and `sweep` frees their room. Until then a crash undoes this."""
+        with self._lock:
+            on_disk = set(frame_ids).difference(self.ids_in_ram()) if self._disk else set()
+            self._unswept |= on_disk
+            schema.commit(self._ram, _deletions(frame_ids, _TABLES))
+
+    def require_erasable(self) -> None:
+        """Refuses now, while nothing is lost, if the bytes could not be overwritten afterwards."""
+        if self._disk:
+            # A reader that began on an empty log shows itself only once the log holds something.
+            with self._lock:
+                self._disk.empty_log()
+                self._commit_or_refuse([], {"last erasure": time.time()})
+            if reason := self._empty_log_soon():
+                raise OSError(f"nothing was erased: {reason}")
+
+    def erase(self, frame_ids: Sequence[int], notes: Mapping[str, object]) -> list[int]:
+        """Removes the frames for good and sets the notes, in one commit, or raises.
+
+        Returns those that were there. `finish_erasing` overwrites their pictures.
+        """
+        with self._lock:
+            present = [frame_id for frame_id in frame_ids if frame_id not in self._unswept]
+            # A frame that is sent again is known by its number, whatever the clocks have done.
+            runs = self._rows(
+                f"SELECT camera, run, min(seq), max(seq) FROM frames WHERE {_AMONG} "
+                "GROUP BY 1, 2 ORDER BY max(id)",
+                json.dumps(frame_ids),
+            )
+            runs = [*(self.note(_FORGOTTEN_RUNS) or ()), *runs][-_MOST_FORGOTTEN_RUNS:]
+            notes = {**notes, _FORGOTTEN_RUNS: runs}
+            if self._disk:
+                notes[ERASING] = True
+                self._commit_or_refuse(_deletions(frame_ids, ["frames"]), notes)
+            self._hold_notes(notes)
+            self.discard(frame_ids)
+        return present
+
+    def finish_erasing(self) -> None:
+        """Stops early if the disk fails or a reader is in the way. `sweep` then does the rest."""
+        while self._unswept and self.sweep():
+            time.sleep(0.001)  # Python's locks are not fair, and recording needs this one.
+        if self._disk and not self._unswept and not self._empty_log_soon():
+            self.sweep()
+
+    def sweep(self) -> bool:
+        """One step of overwriting what is gone and giving back its room. Returns if it did any."""
+        with self._lock:
+            if not self._disk or self._disk.read_only:
+                return False
+            if self._unswept:
+                chunk = list(itertools.islice(self._unswept, _CHUNK))
+                if swept := self._write(_deletions(chunk, _TABLES)):
+                    self._unswept.difference_update(chunk)
+                return swept
+            if self.erasing:
+                if self._disk.empty_log():
+                    return False
+                self.set_notes({ERASING: None})
+                self._shrinking = True
+                return True
+            if self._shrinking:
+                self._shrinking = self._disk.shrink()
+            return self._shrinking
+
+    def _empty_log_soon(self) -> str:
+        give_up = time.monotonic() + _PATIENCE
+        while True:
+            with self._lock:
+                reason = self._disk.empty_log() if self._disk else "the memory was closed"
+            if not reason or time.monotonic() > give_up:
+                return reason
+            time.sleep(0.1)
+
+    def _commit_or_refuse(self, statements: list[Statement], notes: Mapping[str, object]) -> None:
+        if not self._write([*statements, *itertools.starmap(_note_setting, notes.items())]):
+            raise OSError(f"nothing was erased: {self.disk_fault or 'the memory is read-only'}")
+
+    def _hold_notes(self, notes: Mapping[str, object]) -> None:
+        held = self._notes | json.loads(json.dumps(notes))
+        self._notes = {key: value for key, value in held.items() if value is not None}
+
+    def _write(self, statements: Sequence[Statement]) -> bool:
+        """To the disk, after whatever it missed, so that no frame is saved without its boot."""
+        if not self._disk:
             return False
-        return True
+        notes = [_note_setting(key, self.note(key)) for key in self._unsaved_notes]
+        if written := self._disk.write([*self._unsaved_statements, *notes, *statements]):
+            self._unsaved_statements, self._unsaved_notes = [], set()
+        return written
+
+    def _databases(self) -> list[Any]:
+        saved = self._disk and self._disk.database
+        return [saved, self._ram] if saved else [self._ram]
 
     def _rows(self, query: str, *arguments: object) -> list[Any]:
         with self._lock:
             return [
-                row for database in self._databases for row in database.execute(query, arguments)
+                row for database in self._databases() for row in database.execute(query, arguments)
             ]
 
     def _values(self, query: str, *arguments: object) -> list[Any]:
         return [row[0] for row in self._rows(query, *arguments)]
+
+
+def _insertion(table: str, row: Sequence[object]) -> Statement:
+    return f"INSERT INTO {table} VALUES ({', '.join('?' * len(row))})", row
+
+
+def _deletions(frame_ids: Sequence[int], tables: Sequence[str]) -> list[Statement]:
+    return [(f"DELETE FROM {table} WHERE {_AMONG}", [json.dumps(frame_ids)]) for table in tables]
+
+
+def _note_setting(key: str, value: object) -> Statement:
+    if value is None:
+        return "DELETE FROM notes WHERE key = ?", [key]
+    return "INSERT OR REPLACE INTO notes VALUES (?, ?)", [key, json.dumps(value)]
 
 
 def _pose(saved: str | None) -> Pose | None:

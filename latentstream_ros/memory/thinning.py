@@ -3,14 +3,48 @@
 import numpy as np
 import torch
 
+from latentstream_ros.memory.backlog import Backlog
 from latentstream_ros.memory.index import Floats, History, Indices
 
+_SHARE = 0.1
+_BACKLOG_SHARE = 0.02
+"""The part of a full memory that a backlog may take, and the most that one plan drops from it."""
+_URGENT = 0.96
 _STAND_INS = 1024
 _BLOCK = 2048
 _ROUNDS = 8
 _TIMING = 0.1
 """The weight of blurring when something came, beside that of losing sight of it."""
 _EVENNESS = 0.002
+
+
+def plan_thinning(history: History, backlog: Backlog, fill: float) -> list[int]:
+    """The ids to drop from a memory that is that full. A backlog never displaces the history."""
+    share = max(1, round(_BACKLOG_SHARE * (len(history) + len(backlog))))
+    # The frames that are merely next in line are no backlog.
+    excess = len(backlog) - max(share, 2 * len(backlog.tracks))
+    if excess <= 0:
+        indexed = cheapest(history, max(1, round(_SHARE * len(history))))
+        return indexed.tolist() or most_crowded(backlog, 1)
+    # After a change of encoder the backlog is the history, so it gets as long as it can.
+    if len(backlog) > len(history) and fill < _URGENT:
+        return []
+    return most_crowded(backlog, min(excess, share))
+
+
+def most_crowded(backlog: Backlog, count: int) -> list[int]:
+    """The ids of up to `count` frames whose loss leaves the shortest holes.
+
+    Nothing is known yet of what they show. No two are neighbours, and each camera keeps its first
+    and its newest.
+    """
+    candidates: list[tuple[int, int]] = []
+    for rows in backlog.tracks.values():
+        holes = rows["time"][2:] - rows["time"][:-2]
+        every_other = slice(int(holes.argmin()) % 2 if len(holes) else 0, None, 2)
+        ids = rows["id"][1:-1]
+        candidates += zip(holes[every_other].tolist(), ids[every_other].tolist(), strict=True)
+    return [frame_id for _, frame_id in sorted(candidates)[:count]]
 
 
 def cheapest(history: History, count: int) -> Indices:

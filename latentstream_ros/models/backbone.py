@@ -17,6 +17,7 @@ from torch import Tensor
 from transformers import DynamicCache
 
 from latentstream_ros.errors import InputError
+from latentstream_ros.models.numerics import require_finite
 from latentstream_ros.models.packing import pack
 from latentstream_ros.models.protocols import Part, VisualTokens
 from latentstream_ros.models.stock import Manner, StockModel, render
@@ -202,6 +203,7 @@ class Turn:
         hidden, _ = self._close(manner.lead(labels))
         ids = [backbone.text_ids(manner.before_word + label)[0] for label in labels]
         logits = backbone.model.lm_head.weight[ids].float() @ hidden.float()
+        require_finite(logits)
         return list(logits.softmax(0).tolist())
 
     def generate(self, max_tokens: int) -> Iterator[tuple[str, float]]:

@@ -17,6 +17,7 @@ from torch.nn.functional import layer_norm, normalize
 
 from latentstream_ros.errors import InputError
 from latentstream_ros.models.hardware import Hardware
+from latentstream_ros.models.numerics import require_finite
 from latentstream_ros.models.packing import pack
 from latentstream_ros.models.weights import read_tensors, stored_vocabulary
 
@@ -80,7 +81,7 @@ class Siglip:
         rows = (self._tokenizer.encode(get_clean_fn("canonicalize")(text)).ids for text in texts)
         padded = [row + [self._pad_id] * (self._model.context_length - len(row)) for row in rows]
         ids = torch.tensor(padded, device=self._hardware.device)
-        return normalize(self._model.encode_text(ids).float()).cpu()
+        return _finite(normalize(self._model.encode_text(ids).float()))
 
     def query_for(self, things: Sequence[str]) -> Tensor:
         """Vectors that search frames for these things.
@@ -103,8 +104,14 @@ class Siglip:
             stop_early=True,
             intermediates_only=True,
         )["text_intermediates"]
-        return torch.cat([layer_norm(each, each.shape[-1:]) for each in states], -1).cpu()
+        return _finite(torch.cat([layer_norm(each, each.shape[-1:]) for each in states], -1))
 
     def log_odds(self, cosine: NDArray[Any]) -> NDArray[Any]:
         """SigLIP's own calibration of a cosine: the log-odds that the text is the caption."""
         return cosine * self._scale + self._bias
+
+
+def _finite(values: Tensor) -> Tensor:
+    """On the CPU, and checked."""
+    require_finite(values := values.cpu(), "the encoder")
+    return values

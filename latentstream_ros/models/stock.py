@@ -11,6 +11,7 @@ from PIL.Image import Image
 from tokenizers.decoders import DecodeStream
 from torch import Tensor
 
+from latentstream_ros.models.numerics import require_finite
 from latentstream_ros.models.protocols import Part
 
 
@@ -87,7 +88,9 @@ class StockPrompt:
             tokenizer.encode(manner.before_word + each, add_special_tokens=False)[0]
             for each in labels
         ]
-        return list(next(self.logits(1, manner.lead(labels)))[ids].softmax(0).tolist())
+        logits = next(self.logits(1, manner.lead(labels)))[ids]
+        require_finite(logits)
+        return list(logits.softmax(0).tolist())
 
     def generate(self, max_tokens: int) -> Iterator[tuple[str, float]]:
         stream = DecodeStream(skip_special_tokens=True)

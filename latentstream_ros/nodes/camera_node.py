@@ -74,7 +74,7 @@ class CameraNode(ManagedNode):
 
     def _on_image(self, camera: str, parse: Callable[[], Any]) -> None:
         self._arrivals[camera].append(time.monotonic())
-        if self.simulated and not self.clock_reading():
+        if self.awaits_clock:
             return self._warn(NO_CLOCK)
         load = functools.partial(self._load, parse)
         return self._send(self._rig.offer(camera, self._timeline.now(), self.clock_reading(), load))
@@ -92,7 +92,11 @@ class CameraNode(ManagedNode):
     def _send(self, keyframes: Iterable[Keyframe]) -> None:
         for keyframe in keyframes:
             self._outbox.hold(keyframe, time.monotonic_ns())
-            self._keyframes.publish(to_keyframe(keyframe, self._timeline.now()))
+            self._publish(keyframe)
+
+    def _publish(self, keyframe: Keyframe) -> None:
+        oldest_held = self._outbox.oldest(keyframe.id.camera)
+        self._keyframes.publish(to_keyframe(keyframe, self._timeline.now(), oldest_held))
 
     def _on_ack(self, ack: msg.KeyframeAck) -> None:
         self._outbox.acknowledge(frame_id_of(ack))
@@ -106,7 +110,7 @@ class CameraNode(ManagedNode):
         if self._ticks % 8 == 0 and self._keyframes.get_subscription_count():
             self._outbox.allow()
         for keyframe in self._outbox.overdue(time.monotonic_ns()):
-            self._keyframes.publish(to_keyframe(keyframe, self._timeline.now()))
+            self._publish(keyframe)
 
     def _examine(self) -> Iterator[Health]:
         yield from map(self._examine_camera, self._cameras)
@@ -140,7 +144,7 @@ class CameraNode(ManagedNode):
         }
         if not self.active:
             return Health(camera, values, "recording is paused")
-        if self.simulated and not self.clock_reading():
+        if self.awaits_clock:
             return Health(camera, values, error=NO_CLOCK)
         if age is None or age > self.config.query.stale_after:
             return Health(camera, values, error=self._cameras[camera].problem or "no frames")

@@ -12,9 +12,9 @@ from std_msgs.msg import Header
 from latentstream_ros import msg
 from latentstream_ros.camera.keyframe import FrameId, Keyframe, Pose
 from latentstream_ros.clock import SECOND, Timeline
-from latentstream_ros.messages import Answer, Evidence, Request, Status
+from latentstream_ros.messages import Answer, Coverage, Evidence, Request, Status
 
-_PLAIN = msg.Answer.get_fields_and_field_types().keys() - {"status", "evidence"}
+_PLAIN = msg.Answer.get_fields_and_field_types().keys() - {"status", "evidence", "coverage"}
 
 
 def to_time(nanoseconds: int) -> Time:
@@ -45,7 +45,7 @@ def from_pose(view: msg.ViewPose) -> Pose | None:
     return Pose.of(view.pose, view.frame_id, view.map_id) if view.known else None
 
 
-def to_keyframe(keyframe: Keyframe, now: int) -> msg.Keyframe:
+def to_keyframe(keyframe: Keyframe, now: int, oldest_held: int) -> msg.Keyframe:
     return msg.Keyframe(
         **keyframe.id._asdict(),
         stamp=to_time(keyframe.stamp),
@@ -53,6 +53,7 @@ def to_keyframe(keyframe: Keyframe, now: int) -> msg.Keyframe:
         age=now - keyframe.captured,
         jpeg=array.array("B", keyframe.jpeg),
         pose=to_pose(keyframe.pose),
+        oldest_held=oldest_held,
     )
 
 
@@ -61,10 +62,8 @@ def frame_id_of(message: Any) -> FrameId:
 
 
 def from_keyframe(message: msg.Keyframe) -> Keyframe:
-    pose = from_pose(message.pose)
-    return Keyframe(
-        frame_id_of(message), from_time(message.stamp), message.captured, bytes(message.jpeg), pose
-    )
+    stamp, jpeg, pose = from_time(message.stamp), bytes(message.jpeg), from_pose(message.pose)
+    return Keyframe(frame_id_of(message), stamp, message.captured, jpeg, pose, message.oldest_held)
 
 
 def from_request(message: Any, timeline: Timeline) -> Request:
@@ -111,10 +110,19 @@ def from_evidence(item: msg.Evidence) -> Evidence:
     )
 
 
+def to_coverage(coverage: Coverage) -> msg.Coverage:
+    return msg.Coverage(**vars(coverage))
+
+
+def from_coverage(message: msg.Coverage) -> Coverage:
+    return Coverage(**{name: getattr(message, name) for name in vars(Coverage())})
+
+
 def from_answer(message: msg.Answer) -> Answer:
     return Answer(
         status=Status(message.status),
         evidence=[from_evidence(item) for item in message.evidence],
+        coverage=from_coverage(message.coverage),
         **{name: getattr(message, name) for name in _PLAIN},
     )
 
@@ -123,5 +131,6 @@ def to_answer(answer: Answer) -> msg.Answer:
     return msg.Answer(
         status=int(answer.status),
         evidence=[to_evidence(item) for item in answer.evidence],
+        coverage=to_coverage(answer.coverage),
         **{name: getattr(answer, name) for name in _PLAIN},
     )

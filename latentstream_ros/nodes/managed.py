@@ -1,5 +1,6 @@
 """What the three nodes share: parameters from `Config`, a lifecycle, and a process to run in."""
 
+import functools
 import logging
 import os
 import signal
@@ -11,15 +12,18 @@ from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
 import rclpy
+from lifecycle_msgs.srv import ChangeState
 from rcl_interfaces.msg import ParameterDescriptor, SetParametersResult
 from rclpy.clock import Clock, ClockType
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.lifecycle import LifecycleNode, TransitionCallbackReturn
 from rclpy.signals import SignalHandlerOptions
 
-from latentstream_ros.clock import Timeline
+from latentstream_ros.clock import Timeline, time_since_boot
 from latentstream_ros.config import SETTINGS, Config
 from latentstream_ros.errors import InputError
+
+_log = logging.getLogger(__name__)
 
 NO_CLOCK = "use_sim_time is set, but nothing publishes /clock"
 _REPLY_GAP = 0.03
@@ -47,6 +51,16 @@ class ManagedNode(LifecycleNode):
         self._calls: deque[Callable[[], object]] = deque()
         self._wake = self.create_guard_condition(self._run_calls)
         self._steady = Clock(clock_type=ClockType.STEADY_TIME)
+        for service in self.services:
+            if service.srv_type is ChangeState:
+                service.callback = functools.partial(self._change_state, service.callback)
+
+    def declare_parameters(self, namespace: str, parameters: Any, *args: Any, **kwargs: Any) -> Any:
+        """An empty list in a parameter file comes as None, which rclpy refuses to declare."""
+        typed: list[Any] = [
+            (each[0], [], *each[2:]) if each[1:2] == (None,) else each for each in parameters
+        ]
+        return super().declare_parameters(namespace, typed, *args, **kwargs)
 
     def given(self) -> dict[str, object]:
         return {
@@ -106,11 +120,17 @@ class ManagedNode(LifecycleNode):
         return int(self.get_clock().now().nanoseconds)
 
     def new_timeline(self) -> Timeline:
-        return Timeline(self.clock_reading, None if self.simulated else time.monotonic_ns)
+        if self.simulated:
+            return Timeline(self.clock_reading, starts_late=True)
+        return Timeline(self.clock_reading, time_since_boot)
 
     @property
     def simulated(self) -> bool:
         return bool(self.get_parameter("use_sim_time").value)
+
+    @property
+    def awaits_clock(self) -> bool:
+        return self.simulated and not self.clock_reading()
 
     def configure(self) -> None: ...
     def activate(self) -> None: ...
@@ -133,6 +153,15 @@ class ManagedNode(LifecycleNode):
         if self.active:
             self.on_deactivate(state)
         return self.on_cleanup(state) if self._configured else TransitionCallbackReturn.SUCCESS
+
+    def _change_state(self, change: Callable[[Any, Any], Any], request: Any, response: Any) -> Any:
+        """Before Kilted, rclpy raises on the id of a transition that is not available."""
+        try:
+            return change(request, response)
+        except RuntimeError as error:
+            self.get_logger().warning(f"transition {request.transition.id} was refused: {error}")
+            response.success = False
+            return response
 
     def _transition(self, step: Callable[[], None], *, configured: bool, active: bool) -> Any:
         # rclpy would swallow an exception without a word.
@@ -172,6 +201,14 @@ def read_config(nodes: Sequence[ManagedNode]) -> Config:
     return Config().updated({name: value for node in nodes for name, value in node.given().items()})
 
 
+def _spin_once(executor: SingleThreadedExecutor, seconds: float) -> None:
+    """A callback that raises loses its one message, and the node carries on."""
+    try:
+        executor.spin_once(timeout_sec=seconds)
+    except Exception:
+        _log.exception("a callback failed")
+
+
 def run(build: Callable[[], tuple[Sequence[ManagedNode], Callable[[], bool]]]) -> None:
     """Spins the nodes until a signal or a failure, and exits.
 
@@ -186,7 +223,10 @@ def run(build: Callable[[], tuple[Sequence[ManagedNode], Callable[[], bool]]]) -
     # Our own handlers keep the context alive, so that callers still get their replies.
     for number in _SIGNALS:
         signal.signal(number, on_signal)
-    rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
+    try:
+        rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
+    except RuntimeError as error:
+        sys.exit(f"error: {' '.join(str(error).split())}")
     try:
         nodes, stop = build()
     except InputError as error:
@@ -206,7 +246,7 @@ def run(build: Callable[[], tuple[Sequence[ManagedNode], Callable[[], bool]]]) -
             if not node.failure and trigger() != TransitionCallbackReturn.SUCCESS:
                 node.failure = f"{node.get_name()} could not start"
     while not signals and not any(node.failure for node in nodes):
-        executor.spin_once(timeout_sec=0.25)
+        _spin_once(executor, 0.25)
     # Python drops its handlers as it exits, and launch passes a Ctrl-C on as a second signal.
     for number in _SIGNALS:
         signal.signal(number, signal.SIG_IGN)
@@ -215,7 +255,7 @@ def run(build: Callable[[], tuple[Sequence[ManagedNode], Callable[[], bool]]]) -
     while time.monotonic() < min(
         max(ended, *(node.last_reply for node in nodes)) + _LINGER, ended + 3
     ):
-        executor.spin_once(timeout_sec=0.02)
+        _spin_once(executor, 0.02)
     failures = [node.failure for node in nodes if node.failure]
     for failure in failures:
         log.error("%s", failure)

@@ -1,9 +1,10 @@
 """Keyframes in, acknowledgements out; and forgetting."""
 
+import functools
 import os
 import sqlite3
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -11,13 +12,20 @@ from rclpy.callback_groups import ReentrantCallbackGroup
 from rclpy.task import Future
 
 from latentstream_ros import msg, srv
+from latentstream_ros.camera.keyframe import FrameId
 from latentstream_ros.clock import SECOND
 from latentstream_ros.errors import InputError
 from latentstream_ros.live.engine import Engine
+from latentstream_ros.memory.coverage import Window, count_waiting
 from latentstream_ros.nodes.conversions import from_keyframe, memory_time
 from latentstream_ros.nodes.diagnostics import Health, publish_diagnostics
 from latentstream_ros.nodes.managed import NO_CLOCK, ManagedNode
 from latentstream_ros.nodes.names import PREFIX
+
+_OVERDUE = 5 * SECOND
+_STILL_ERASING = (
+    "forgotten frames are not overwritten yet; that waits for the disk, or for another reader"
+)
 
 
 class MemoryNode(ManagedNode):
@@ -37,7 +45,7 @@ class MemoryNode(ManagedNode):
         publish_diagnostics(self, self._examine)
 
     def configure(self) -> None:
-        self._engine.open_memory(self.new_timeline(), self._folder())
+        self._engine.open_memory(self.new_timeline(), self._folder(), self._acknowledge)
 
     def cleanup(self) -> None:
         self._engine.close_memory()
@@ -59,11 +67,17 @@ class MemoryNode(ManagedNode):
 
     def _on_keyframe(self, message: msg.Keyframe) -> None:
         recorder, keyframe = self._engine.recorder, from_keyframe(message)
+        # Without a clock a frame cannot be given its time, so it waits in the camera node.
+        if not (self.active and recorder) or self.awaits_clock:
+            return
         try:
-            if self.active and recorder and recorder.add(keyframe, message.age):
-                self._acks.publish(msg.KeyframeAck(**keyframe.id._asdict()))
+            if recorder.add(keyframe, message.age):
+                self._acknowledge(keyframe.id)
         except (OverflowError, sqlite3.Error) as error:
             self.get_logger().error(f"a keyframe was not stored: {error}", throttle_duration_sec=10)
+
+    def _acknowledge(self, frame_id: FrameId) -> None:
+        self._acks.publish(msg.KeyframeAck(**frame_id._asdict()))
 
     async def _on_forget(self, request: Any, response: Any) -> Any:
         recorder = self._engine.recorder
@@ -75,8 +89,10 @@ class MemoryNode(ManagedNode):
             try:
                 if request.everything == (since is not None or until is not None):
                     raise InputError("give a time range, or else set everything")
-                response.frames, response.success = self._engine.forget(since, until), True
-                self.call_soon(self._on_forgotten)
+                on_gone = functools.partial(self.call_soon, self._on_forgotten)
+                response.frames, response.success = self._engine.forget(since, until, on_gone), True
+                if recorder and recorder.memory.store.erasing:
+                    response.message = _STILL_ERASING
             except Exception as error:
                 response.message = str(error)
             self.resolve(done, response)
@@ -91,9 +107,11 @@ class MemoryNode(ManagedNode):
         memory = recorder.memory
         snapshot, (ram, disk) = memory.snapshot(), memory.fill()
         times, fault = snapshot.history.times, memory.store.disk_fault
+        waiting = count_waiting(snapshot, Window())
+        overdue = count_waiting(snapshot, Window(until=snapshot.now - _OVERDUE))
         values = {
             "frames": len(times),
-            "frames waiting for SigLIP": len(recorder.indexer),
+            "frames waiting for SigLIP": waiting,
             "RAM fill": ram,
             "disk fill": disk,
             "oldest frame age (s)": (snapshot.now - int(times[0])) / SECOND if len(times) else None,
@@ -103,11 +121,25 @@ class MemoryNode(ManagedNode):
             "HSM tokens": len(snapshot.bank),
             "clock jumps": memory.timeline.epoch,
         }
-        warning = "" if self.active else "not active"
-        if memory.timeline.offset is None:
-            warning = "the clock is behind the saved memory; it has probably not been set"
-        if self.simulated and not self.clock_reading():
-            warning = NO_CLOCK
-        yield Health(
-            "memory", values, warning, fault and f"not being saved ({fault}); new frames are in RAM"
-        )
+        for camera, state in snapshot.cameras.items():
+            if state.newest_indexed is not None:
+                age = (snapshot.now - state.newest_indexed) / SECOND
+                values[f"newest indexed frame age (s): {camera}"] = age
+        warnings = {
+            "not active": not self.active,
+            NO_CLOCK: self.awaits_clock,
+            "the clock is behind the saved memory; it has probably not been set": (
+                memory.clock_is_behind
+            ),
+            f"indexing is behind: {waiting} frames are waiting": overdue,
+            _STILL_ERASING: memory.store.erasing,
+        }
+        errors = {
+            f"not being saved ({fault}); new frames are in RAM": fault,
+            f"frames cannot be indexed: {recorder.indexer.fault}": recorder.indexer.fault,
+        }
+        yield Health("memory", values, _those_that_hold(warnings), _those_that_hold(errors))
+
+
+def _those_that_hold(conditions: Mapping[str, object]) -> str:
+    return "; ".join(message for message, holds in conditions.items() if holds)

@@ -1,6 +1,6 @@
 """Questions and searches in, answers out."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from typing import Any
 
 import torch
@@ -11,10 +11,16 @@ from rclpy.task import Future
 
 from latentstream_ros import action, msg, srv
 from latentstream_ros.clock import Timeline
-from latentstream_ros.live.engine import Engine
+from latentstream_ros.live.engine import ERASED, Engine
 from latentstream_ros.live.ticket import Ticket
 from latentstream_ros.messages import Answer, FindOptions, Request, Status
-from latentstream_ros.nodes.conversions import from_request, from_search, to_answer, to_evidence
+from latentstream_ros.nodes.conversions import (
+    from_request,
+    from_search,
+    to_answer,
+    to_coverage,
+    to_evidence,
+)
 from latentstream_ros.nodes.diagnostics import Health, publish_diagnostics
 from latentstream_ros.nodes.display import Display
 from latentstream_ros.nodes.managed import ManagedNode
@@ -32,6 +38,7 @@ class QueryNode(ManagedNode):
     def __init__(self) -> None:
         super().__init__("query")
         self.watching = WatchServices(self)
+        self._erasures = 0
 
     def serve(self, engine: Engine) -> None:
         self._engine = engine
@@ -76,6 +83,7 @@ class QueryNode(ManagedNode):
         self._engine.unload_models()
 
     def on_forgotten(self) -> None:
+        self._erasures += 1
         self._display.clear()
         self.watching.withdraw_evidence()
 
@@ -120,6 +128,7 @@ class QueryNode(ManagedNode):
         found = await self._submit(from_search(request, self._timeline()), search=options)[1]
         self._display.show_sightings(found)
         response.status, response.message = int(found.status), found.message
+        response.coverage = to_coverage(found.coverage)
         response.sightings = [to_evidence(item) for item in found.evidence]
         return response
 
@@ -132,7 +141,7 @@ class QueryNode(ManagedNode):
         request: Request,
         on_text: Callable[[str], None] = lambda _: None,
         search: FindOptions | None = None,
-    ) -> tuple[Ticket, Future]:
+    ) -> tuple[Ticket, Awaitable[Answer]]:
         future = Future(executor=self.executor)
         ticket = Ticket(
             request,
@@ -144,7 +153,14 @@ class QueryNode(ManagedNode):
             self._engine.ask(ticket, needs_vlm=not search or search.verify)
         else:
             ticket.refuse(Status.NOT_READY, "the query node is not active")
-        return ticket, future
+        return ticket, self._unless_forgotten(future, self._erasures)
+
+    async def _unless_forgotten(self, future: Future, erasures: int) -> Answer:
+        """A `forget` may have run while the finished answer was on its way to this thread."""
+        answer: Answer = await future
+        if answer.evidence and erasures != self._erasures:
+            return Answer(answer.question, Status.CANCELLED, ERASED)
+        return answer
 
     def _announce(self, answer: Answer) -> msg.Answer:
         message = to_answer(answer)

@@ -4,15 +4,19 @@ import dataclasses
 import io
 import time
 
-from latentstream_ros.clock import SECOND
+from latentstream_ros.clock import SECOND, nanoseconds
 from latentstream_ros.config import Config
 from latentstream_ros.errors import InputError
-from latentstream_ros.memory.memory import Memory, Snapshot
+from latentstream_ros.memory.coverage import Window, coverage_of
+from latentstream_ros.memory.memory import Memory
+from latentstream_ros.memory.snapshot import Snapshot
 from latentstream_ros.memory.store import Frame
 from latentstream_ros.messages import Answer, Evidence, Request, Status, UnansweredError
+from latentstream_ros.models.numerics import require_finite
+from latentstream_ros.query.claims import BacklogError, require_complete
 from latentstream_ros.query.inquiry import Finding, Hooks, Inquiry, Models
 from latentstream_ros.query.policies import POLICIES, Policy
-from latentstream_ros.query.sight import require_frames
+from latentstream_ros.query.sight import require_frames, stale_limit
 
 _THUMBNAIL = (320, 320)
 
@@ -41,7 +45,7 @@ def answer(
     try:
         request.check()
         require_frames(inquiry)
-        finding = policy.find(inquiry)
+        finding = _find(policy, inquiry)
         result.first_token_time = (inquiry.first_token or time.perf_counter()) - received
         scores = finding.scores or [finding.probability] * len(finding.frames)
         result.evidence = [
@@ -58,6 +62,9 @@ def answer(
         result.status, result.message = Status.INVALID, str(error)
     except UnansweredError as error:
         result.status, result.message = error.status, str(error)
+        if isinstance(error, BacklogError):
+            result.still_waiting = error.still_waiting
+    result.coverage = coverage_of(snapshot, _window_of(inquiry))
     result.scope, result.relevance = inquiry.scope, inquiry.relevance
     if inquiry.evolution:
         result.evolved, result.reward_gain = True, inquiry.evolution.gain
@@ -81,9 +88,29 @@ def _open(
         config = dataclasses.replace(config, evolution=evolution)
     history = snapshot.history.of_camera(request.camera) if request.camera else snapshot.history
     with_latents = bool(estimator) and config.evolution.evolve and not models.no_latents
+    bank, window = snapshot.bank, Window(request.camera)
     return Inquiry(
-        request, snapshot, history, snapshot.bank, memory, models, config, hooks, with_latents
+        request, snapshot, history, bank, memory, models, config, hooks, with_latents, window
     )
+
+
+def _find(policy: Policy, inquiry: Inquiry) -> Finding:
+    try:
+        finding = policy.find(inquiry)
+    except UnansweredError as error:
+        if error.status == Status.NOT_SEEN:
+            require_complete(inquiry)
+        raise
+    require_finite([finding.probability, *finding.scores])
+    return finding
+
+
+def _window_of(inquiry: Inquiry) -> Window:
+    """Now is the time for which a frame stays fresh."""
+    if inquiry.scope != "now":
+        return inquiry.window
+    fresh_since = inquiry.snapshot.now - nanoseconds(stale_limit(inquiry.config))
+    return inquiry.window.narrowed(fresh_since, None)
 
 
 def _require_confidence(finding: Finding, request: Request) -> None:

@@ -5,6 +5,7 @@ from scipy.special import expit
 
 from latentstream_ros.errors import InputError
 from latentstream_ros.messages import FindOptions
+from latentstream_ros.query.claims import require_complete
 from latentstream_ros.query.inquiry import Finding, Inquiry
 from latentstream_ros.query.policies import POLICIES, Policy
 from latentstream_ros.query.relevance import LOOKALIKE, VLM_WEIGHT, priors_of, sightings
@@ -40,4 +41,6 @@ def _find(inquiry: Inquiry, options: FindOptions) -> Finding:
             scores.append(float(expit(log_odds)))
         if len(frames) == options.count or tried == 3 * options.count:
             break
+    if not frames:
+        require_complete(inquiry)
     return Finding("", frames, scores=scores)

@@ -9,7 +9,8 @@ from torch import Tensor
 
 from latentstream_ros.language.categories import plainly
 from latentstream_ros.language.phrases import members, split_lack
-from latentstream_ros.memory.memory import Memory, Snapshot
+from latentstream_ros.memory.memory import Memory
+from latentstream_ros.memory.snapshot import Snapshot
 from latentstream_ros.messages import Answer, Request, Status
 from latentstream_ros.query.inquiry import Models
 from latentstream_ros.query.relevance import head_start, log_odds_of

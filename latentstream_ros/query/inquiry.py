@@ -15,11 +15,14 @@ from latentstream_ros.config import Config
 from latentstream_ros.language.categories import plainly
 from latentstream_ros.language.phrases import indefinite
 from latentstream_ros.language.reader import Reader
+from latentstream_ros.memory.coverage import Window
 from latentstream_ros.memory.hsm import Bank, Tier
 from latentstream_ros.memory.index import Floats, History
-from latentstream_ros.memory.memory import Memory, Snapshot
+from latentstream_ros.memory.memory import Memory
+from latentstream_ros.memory.snapshot import Snapshot
 from latentstream_ros.memory.store import Frame
 from latentstream_ros.messages import Request, Status, UnansweredError
+from latentstream_ros.models.numerics import require_finite
 from latentstream_ros.models.protocols import LatentModel, Model, Part, Prompt, VisualTokens
 from latentstream_ros.models.siglip import Siglip
 from latentstream_ros.query.evolution import Evolution, evolve
@@ -45,6 +48,8 @@ class Hooks:
     on_text: Callable[[str], None] = lambda _: None
     keep_tokens: bool = True
     """Whether frames encoded for this question are cached for later ones."""
+    asked: int | None = None
+    """The memory time of the first try, for a question that may be tried again."""
 
 
 @dataclass(frozen=True)
@@ -80,6 +85,7 @@ class Inquiry:
     config: Config
     hooks: Hooks
     with_latents: bool
+    window: Window
     scope: str = ""
     evolution: Evolution | None = None
     first_token: float | None = None
@@ -95,6 +101,7 @@ class Inquiry:
         return self.models.encoder
 
     def narrow(self, since: int | None, until: int | None) -> None:
+        self.window = self.window.narrowed(since, until)
         self.history = self.history.between(since, until)
         self.bank = self.bank.within(self.request.camera, since, until)
 
@@ -112,7 +119,7 @@ class Inquiry:
         return cosines
 
     def frames(self, which: History) -> list[Frame]:
-        return [self.memory.store.get(frame_id) for frame_id in which.ids.tolist()]
+        return [self.memory.frame(frame_id) for frame_id in which.ids.tolist()]
 
     def look(self, frames: Sequence[Frame]) -> View:
         """The frames as the model takes them."""
@@ -166,6 +173,7 @@ class Inquiry:
         limit = max(1, round(share * self.config.query.max_new_tokens))
         text, said = "", len(self._token_odds)
         for piece, probability in self.prompt(view, question).generate(limit):
+            require_finite(probability)
             self.first_token = self.first_token or time.perf_counter()
             self._token_odds.append(probability)
             if shown := piece if text else piece.strip() and lead + piece.lstrip():
@@ -198,4 +206,5 @@ class Inquiry:
 
 
 def _logs(probabilities: Sequence[float]) -> Floats:
+    require_finite(probabilities)
     return np.log(np.maximum(probabilities, 1e-12))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -70,10 +71,10 @@ def with_any(inquiry: Inquiry, others: Sequence[str], thing: str = "") -> NDArra
 def lack_of(history: History, priors: Floats) -> Floats:
     """The log-odds that no camera showed the thing at each frame's time."""
     anywhere = priors.copy()
-    for code in np.unique(history.rows["camera"]):
-        own = history.rows["camera"] == code
+    for spell in np.unique(history.spells):
+        own = history.spells == spell
         times = history.times[own]
-        filming = (history.times > times[0] - _GAP) & (history.times < times[-1] + _GAP)
+        filming = slice(*np.searchsorted(history.times, [times[0] - _GAP + 1, times[-1] + _GAP]))
         latest = np.maximum(np.searchsorted(times, history.times[filming], "right") - 1, 0)
         anywhere[filming] = np.maximum(anywhere[filming], priors[own][latest])
     # One frame that plainly lacks it is as good as another, so that they make one stretch.
@@ -86,24 +87,34 @@ def peaks(history: History, scores: Floats, count: int, alike: float = 0) -> Ind
     Of events that score within `alike`, the newer comes first. A robot sees most things many times,
     and the latest time is the likeliest to be true still, and to have its tokens cached.
     """
-    scores, events = scores.copy(), history.events.copy()
+    scores = scores.copy()
     found: list[int] = []
     while len(found) < min(count, len(scores)) and np.isfinite(top := scores.max()):
-        members = np.flatnonzero(events == events[np.flatnonzero(scores >= top - alike)[-1]])
+        newest = np.flatnonzero(scores >= top - alike)[-1]
+        members = np.flatnonzero(same_event(history, newest))
         found.append(int(members[scores[members].argmax()]))
         scores[members] = -np.inf
     return np.array(found, int)
 
 
+def same_event(history: History, at: Any) -> NDArray[np.bool_]:
+    """The frames of the event at `at`. A view that comes back after a gap is another event."""
+    same = (history.events == history.events[at]) & (history.spells == history.spells[at])
+    return np.asarray(same)
+
+
 def face_of(history: History, scores: Floats, at: int) -> int:
     """The frame to show for the event at `at`: its opener, already encoded, if that is as good."""
-    opener = np.flatnonzero(history.ids == history.events[at])
+    opener = np.flatnonzero((history.ids == history.events[at]) & same_event(history, at))
     return int(opener[0]) if len(opener) and scores[opener[0]] > scores[at] - AS_GOOD else at
 
 
 def stretch(history: History, priors: Floats, at: int) -> Indices:
-    """The frames round the one at `at` in which the thing stayed in that camera's view."""
-    own = history.rows["camera"] == history.rows["camera"][at]
+    """The frames round the one at `at` in which the thing stayed in that camera's view.
+
+    Nobody knows what happened while the camera was off, so a gap ends the stretch.
+    """
+    own = history.spells == history.spells[at]
     seen = np.flatnonzero(own & (priors >= priors[at] - _STILL_THERE))
     # Frames between two that show it break the stretch, if they span more than a moment.
     breaks = (np.diff(np.cumsum(own)[seen]) > 1) & (np.diff(history.times[seen]) > _GAP)
@@ -121,7 +132,7 @@ def sightings(history: History, priors: Floats, floor: float, order: str) -> Ite
         good = members[priors[members] > priors[members].max() - AS_GOOD]
         yield int({"newest": good[-1], "oldest": good[0], "best": seed}[order])
         open_[members] = False
-        own = history.rows["camera"] == history.rows["camera"][seed]
+        own = history.spells == history.spells[seed]
         # Weaker frames on either side are the same sighting fading in and out.
         for side in (
             np.flatnonzero(own[: members[0]])[::-1],

@@ -1,13 +1,12 @@
 """Whether the memory can speak for the time that a question asks about."""
 
-from collections.abc import Mapping
-
 from latentstream_ros.clock import SECOND
 from latentstream_ros.config import Config
 from latentstream_ros.errors import InputError
-from latentstream_ros.memory.memory import CameraState, Snapshot
+from latentstream_ros.memory.snapshot import Snapshot
 from latentstream_ros.memory.store import Frame
 from latentstream_ros.messages import Status, UnansweredError
+from latentstream_ros.query.claims import require_indexed
 from latentstream_ros.query.inquiry import Inquiry
 
 
@@ -17,6 +16,8 @@ def require_frames(inquiry: Inquiry) -> None:
     if cameras and request.camera and request.camera not in cameras:
         raise InputError(f"there is no camera {request.camera!r}; there are {', '.join(cameras)}")
     if not len(inquiry.history):
+        if request.scope != "now" or not _blindness(inquiry):
+            require_indexed(inquiry)
         raise _blindness(inquiry) or UnansweredError(Status.NO_FRAMES, "the memory holds no frame")
     restrict(inquiry, request.since, request.until)
     if request.scope == "now":
@@ -31,6 +32,7 @@ def restrict(inquiry: Inquiry, since: int | None, until: int | None) -> None:
         inquiry.scope = "window"
     if len(inquiry.history):
         return
+    require_indexed(inquiry)
     if until is not None and until < oldest:
         message = f"the oldest frame in memory is from {(now - oldest) / SECOND:.0f} s ago"
         raise UnansweredError(Status.BEYOND_MEMORY, message)
@@ -45,7 +47,7 @@ def current_frames(inquiry: Inquiry) -> list[Frame]:
         raise blind
     newest = [
         inquiry.history.of_camera(name)[-1:]
-        for name, state in _cameras(inquiry.snapshot, inquiry.request.camera).items()
+        for name, state in inquiry.snapshot.cameras_named(inquiry.request.camera).items()
         if not state.dark
     ]
     # A camera that is delivering may still have a newest searchable frame that is old.
@@ -61,7 +63,7 @@ def current_frames(inquiry: Inquiry) -> list[Frame]:
 
 def blindness(snapshot: Snapshot, camera: str, limit: float) -> UnansweredError | None:
     """Why that camera (any, if empty) shows nothing of the last `limit` seconds, if so."""
-    states = _cameras(snapshot, camera).values()
+    states = snapshot.cameras_named(camera).values()
     if not states:
         return UnansweredError(Status.NO_FRAMES, "no frame has arrived yet")
     live = [state for state in states if _age(snapshot, state.newest) <= limit]
@@ -84,10 +86,6 @@ def _stale(snapshot: Snapshot, newest: int) -> UnansweredError:
     return UnansweredError(
         Status.CAMERA_STALE, f"the newest frame is {_age(snapshot, newest):.1f} s old"
     )
-
-
-def _cameras(snapshot: Snapshot, asked: str) -> Mapping[str, CameraState]:
-    return {name: state for name, state in snapshot.cameras.items() if asked in ("", name)}
 
 
 def _limit(inquiry: Inquiry) -> float:

@@ -8,7 +8,8 @@ from latentstream_ros.clock import SECOND, nanoseconds
 from latentstream_ros.config import Config
 from latentstream_ros.errors import InputError
 from latentstream_ros.memory.memory import Memory
-from latentstream_ros.messages import Answer, Evidence, Request, Status
+from latentstream_ros.memory.store import FrameGoneError
+from latentstream_ros.messages import Answer, Evidence, Request, Status, UnansweredError
 from latentstream_ros.query.answering import answer
 from latentstream_ros.query.gate import SURE_ENOUGH, Gate
 from latentstream_ros.query.inquiry import Hooks, Models
@@ -69,6 +70,7 @@ class Watches:
         self._memory, self._on_event = memory, on_event
         self._config = config.updated({"evolve": False})
         self._lock = threading.RLock()
+        self._erasures = 0
         self._standing: dict[str, _Standing] = {}
         self._number: int = memory.store.note("event number") or 0
         self._saved = {row[0]: Watch(*row) for row in memory.store.note("watches") or []}
@@ -125,18 +127,26 @@ class Watches:
         """Asks the model about each watch whose answer may have changed."""
         for standing in list(self._standing.values()):
             hooks.checkpoint()
-            snapshot, watch = self._memory.snapshot(), standing.watch
+            erasures, snapshot, watch = self._erasures, self._memory.snapshot(), standing.watch
             if blindness(snapshot, watch.camera, stale_limit(self._config)):
                 continue
-            if standing.gate.opens(watch.request, snapshot, self._memory, models):
+            try:
+                changed = standing.gate.opens(watch.request, snapshot, self._memory, models)
+            except (FrameGoneError, UnansweredError):
+                changed = True  # The question itself will say what is wrong, if anything is.
+            if changed:
                 self.calls += 1
                 given = ask(watch.request, self._memory, models, self._config, hooks)
                 with self._lock:
+                    if erasures != self._erasures:
+                        continue
                     event = self._event_of(standing, given, snapshot.now)
                     standing.gate.note(given, event.state)
                     if self._standing.get(watch.name) is standing:
                         self._record(standing, event)
-            standing.confirmed = snapshot.now
+            # A frame that has arrived but is not indexed has not been looked at.
+            seen = [state.newest_indexed for state in snapshot.cameras_named(watch.camera).values()]
+            standing.confirmed = max([standing.confirmed, *filter(None, seen)])
 
     def flush(self) -> None:
         """Sends whatever the cooldowns are holding back."""
@@ -144,14 +154,20 @@ class Watches:
             for standing in self._standing.values():
                 self._release(standing, None)
 
-    def restate(self) -> None:
-        """Reports every state again, without its evidence, which may have been forgotten."""
+    def drop_evidence(self) -> None:
+        """No picture seen so far will go into an event, not even from a look under way."""
         with self._lock:
+            self._erasures += 1
             for standing in self._standing.values():
                 standing.gate.reset()
-                events = standing.held or filter(None, [standing.latest])
-                standing.held = [replace(event, evidence=[]) for event in events]
-                standing.latest = standing.held[-1] if standing.held else None
+                standing.held = [replace(event, evidence=[]) for event in standing.held]
+                standing.latest = standing.latest and replace(standing.latest, evidence=[])
+
+    def restate(self) -> None:
+        """Reports every state again."""
+        with self._lock:
+            for standing in self._standing.values():
+                standing.held = standing.held or list(filter(None, [standing.latest]))
                 self._release(standing, None)
 
     def _start(self, watch: Watch) -> None:
@@ -165,7 +181,7 @@ class Watches:
         )
 
     def _save(self) -> None:
-        self._memory.store.set_note("watches", [astuple(watch) for watch in self._saved.values()])
+        self._memory.store.set_notes({"watches": list(map(astuple, self._saved.values()))})
 
     def _unknown(self, standing: _Standing, reason: str) -> Event:
         return Event(standing.watch, "unknown", self._memory.timeline.now(), reason)
@@ -191,7 +207,7 @@ class Watches:
             return
         held, standing.held = standing.held, []
         first, self._number = self._number + 1, self._number + len(held)
-        self._memory.store.set_note("event number", self._number)
+        self._memory.store.set_notes({"event number": self._number})
         for number, event in enumerate(held, first):
             self._on_event(replace(event, number=number))
         if now is not None:

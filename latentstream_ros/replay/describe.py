@@ -20,6 +20,7 @@ def describe(given: Answer, start: int | None) -> dict[str, Any]:
         "text": given.text,
         "choice": given.choice,
         "probability": round(given.probability, 4),
+        "coverage": {name: round(value, 4) for name, value in vars(given.coverage).items()},
         "scope": given.scope,
         "policy": given.policy,
         "evolved": given.evolved,

@@ -7,7 +7,6 @@ from collections.abc import Callable
 from latentstream_ros.clock import SECOND, Timeline, nanoseconds
 from latentstream_ros.config import Config
 from latentstream_ros.memory.memory import Ingest, Memory
-from latentstream_ros.memory.store import FrameStore
 from latentstream_ros.query.inquiry import Models
 from latentstream_ros.replay.recording import Recording, sample
 
@@ -15,7 +14,7 @@ _log = logging.getLogger(__name__)
 
 
 class Player:
-    """The memory's clock is the recording's plus `shift`, and stops at the moment asked for."""
+    """The memory's clock is the recording's, and stops at the moment asked for."""
 
     def __init__(
         self,
@@ -24,13 +23,11 @@ class Player:
         models: Models,
         ingest: Ingest,
         on_progress: Callable[[float], object] = lambda _: None,
-        store: FrameStore | None = None,
-        shift: int = 0,
     ) -> None:
         self.frames = 0
         self.ingest_time = 0.0
         self._now = self._start = recording.start
-        self.memory = Memory(config, ingest, Timeline(lambda: self._now + shift), store)
+        self.memory = Memory(config, ingest, Timeline(lambda: self._now))
         self._models = models
         self._on_progress = on_progress
         self._stream = sample(recording, config.camera, _log.debug)

@@ -7,6 +7,7 @@ import weakref
 
 import pytest
 from footage import keyframe, photo
+from waiting import until
 
 from latentstream_ros.clock import Timeline
 from latentstream_ros.config import Config
@@ -16,14 +17,6 @@ from latentstream_ros.messages import Request, Status
 from latentstream_ros.query.inquiry import Models
 
 PICTURE = photo("coffee.png")
-
-
-def until(condition):
-    for _ in range(1000):
-        if condition():
-            return
-        time.sleep(0.01)
-    pytest.fail("it never happened")
 
 
 class Paced:

@@ -10,10 +10,10 @@ import numpy as np
 import pytest
 import tiny
 import torch
-from footage import keyframe, photo
+from footage import photo
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from PIL import Image
+from scenes import TODAY, Robot, noise
 from torch.nn.functional import normalize
 
 from latentstream_ros.camera.keyframe import Pose
@@ -26,42 +26,6 @@ from latentstream_ros.memory.store import FrameStore
 from latentstream_ros.memory.thinning import cheapest
 from latentstream_ros.query.inquiry import Models
 from latentstream_ros.replay.saved import reopen
-
-TODAY = 1_800_000_000
-
-
-def noise(seed, side=64):
-    return Image.fromarray(np.random.default_rng(seed).integers(0, 256, (side, side, 3), np.uint8))
-
-
-class Robot:
-    """A memory whose encoder sees whichever of 64 orthogonal scenes it is told to."""
-
-    def __init__(self, folder=None, second=TODAY, model=None, **settings):
-        self.second, self.steady, self.model = second, 0, model
-        timeline = Timeline(lambda: self.second * SECOND, lambda: self.steady * SECOND)
-        ingest = Ingest(True, "all" if model else "none")
-        self.memory = Memory(Config().updated(settings), ingest, timeline, FrameStore(folder))
-        self.run = os.urandom(4).hex()
-
-    def embed_picture(self, _):
-        return torch.eye(64)[self.scene]
-
-    def see(self, scene, seconds=1, picture=None):
-        self.scene = scene
-        for _ in range(seconds):
-            self.second, self.steady = self.second + 1, self.steady + 1
-            frame = keyframe(picture or noise(self.second), self.steady, run=self.run)
-            self.memory.take(frame, 0, self, self.model)
-        return frame
-
-    def ages(self, scene):
-        snapshot = self.memory.snapshot()
-        seen = snapshot.history.cosines(torch.eye(64)[scene]) > 0.5
-        return ((snapshot.now - snapshot.history.times[seen]) // SECOND).tolist()
-
-    def close(self):
-        self.memory.store.close()
 
 
 @pytest.mark.parametrize("on_disk", [False, True])
@@ -140,7 +104,7 @@ def test_a_second_writer_is_refused_but_a_reader_is_not(tmp_path):
 
 def newer(path):
     with sqlite3.connect(path) as database:
-        database.execute("PRAGMA user_version = 2")
+        database.execute("PRAGMA user_version = 99")
     database.close()
 
 
@@ -152,7 +116,7 @@ def scribbled(path):
 @pytest.mark.parametrize(
     ("harm", "says"),
     [
-        (newer, "newer format 2"),
+        (newer, "newer format 99"),
         (scribbled, "is damaged"),
         (lambda path: os.truncate(path, 20000), "is damaged"),
         (lambda path: path.write_text("hello" * 999), "is damaged"),
@@ -173,7 +137,7 @@ def test_a_file_that_cannot_be_trusted_is_refused_and_left_untouched(tmp_path, h
 def test_a_full_disk_degrades_to_ram(tmp_path):
     robot = Robot(tmp_path, ram_mb=4)
     robot.see(1, 3)
-    disk = robot.memory.store._databases[0]
+    disk = robot.memory.store._disk.database
     disk.execute("PRAGMA max_page_count = 1")  # SQLite then fails as it does on a full disk.
     robot.see(2, 900)
     assert "full" in robot.memory.store.disk_fault and robot.memory.fill()[0] < 1
@@ -226,7 +190,8 @@ def test_a_hundred_kills_lose_no_acknowledged_frame(tmp_path):
                     frame = store.add(Keyframe(FrameId("c", str(run), seq), 0, 0, jpeg), seq, 0)
                     store.put_embedding(frame.id, "e", 1, bytes(1536))
                     if seq % 3 == 2:
-                        store.remove([frame.id - 1])
+                        store.discard([frame.id - 1])
+                        store.sweep()
                         os.write(tell, b"%d,%d " % (frame.id, seq))
             if run % 5:  # The first kill in each folder falls while the memory is being made.
                 select.select([told], [], [], 60)

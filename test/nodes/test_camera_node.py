@@ -6,13 +6,13 @@ import time
 
 import pytest
 from geometry_msgs.msg import PoseWithCovarianceStamped
-from graph import until
 from images import encoded
 from latentstream_ros.msg import Keyframe
 from PIL import Image
 from rclpy.qos import DurabilityPolicy, QoSProfile, qos_profile_sensor_data
 from rosgraph_msgs.msg import Clock
 from sensor_msgs.msg import CompressedImage
+from waiting import until
 
 from latentstream_ros.nodes.conversions import to_time
 

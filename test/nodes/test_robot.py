@@ -9,10 +9,11 @@ from pathlib import Path
 import pytest
 from footage import photo
 from geometry_msgs.msg import PoseStamped
-from graph import Robot, until
+from graph import Robot
 from latentstream_ros.msg import Answer, Event
 from sensor_msgs.msg import Image
 from visualization_msgs.msg import MarkerArray
+from waiting import until
 
 from latentstream_ros.nodes.client import ServerError
 from latentstream_ros.nodes.names import EVENTS_QOS

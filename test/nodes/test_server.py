@@ -10,11 +10,12 @@ from pathlib import Path
 
 import pytest
 from footage import photo
-from graph import Robot, until
+from graph import Robot
 from latentstream_ros.action import Query
 from latentstream_ros.msg import Answer
 from latentstream_ros.srv import Ask
 from rclpy.action import ActionClient
+from waiting import until
 
 from latentstream_ros.messages import Status
 

@@ -13,7 +13,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 from footage import photo, write_video
-from graph import Process, until
+from graph import Process
+from waiting import until
 
 pytestmark = pytest.mark.skipif(
     os.geteuid() != 0 or not shutil.which("ip"), reason="network namespaces need root and iproute2"

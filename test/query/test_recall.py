@@ -5,6 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 from footage import keyframe, photo
+from scenes import remembering_pictures
 
 from latentstream_ros.clock import SECOND, Timeline
 from latentstream_ros.config import Config
@@ -92,9 +93,9 @@ def test_streamed_text_is_the_answer_and_answers_repeat(ask):
 
 
 class Robot:
-    def __init__(self, models):
+    def __init__(self, models, config=CONFIG):
         self.second, self.models = 0, models
-        self.memory = Memory(CONFIG, INGEST, Timeline(lambda: self.second * SECOND))
+        self.memory = Memory(config, INGEST, Timeline(lambda: self.second * SECOND))
 
     def see(self, picture, camera="/image"):
         self.second += 1
@@ -129,10 +130,13 @@ def test_calendar_words_set_a_window(models):
     robot = Robot(models)
     robot.see(photo("coffee.png"))
     assert robot.ask("Did you see a coffee yesterday?", YES_NO).scope == "past"  # No date yet.
-    robot = Robot(models)
-    for name, when in (("chelsea.png", "09 15:00"), ("coffee.png", "10 09:00")):
-        robot.second = int(datetime.fromisoformat(f"2027-03-{when}").timestamp())
-        robot.see(photo(name))
+    robot = Robot(models, CONFIG.updated({"sample_rate": 0.01}))
+    encoder, start = remembering_pictures(models.encoder), datetime(2027, 3, 9, 15, 1).timestamp()
+    cat, coffee = photo("chelsea.png"), photo("coffee.png")
+    # A cat until midnight, and then a coffee until nine.
+    for robot.second in range(int(start), int(start) + 18 * 3600, 300):
+        picture = cat if robot.second < start + 8.99 * 3600 else coffee
+        robot.memory.take(keyframe(picture, robot.second), 0, encoder, None)
     for question, expected, scope in (
         ("Did you see a cat yesterday?", "yes", "window"),
         ("Were you here yesterday?", "no", "window"),
@@ -143,6 +147,8 @@ def test_calendar_words_set_a_window(models):
         given = robot.ask(question, YES_NO)
         assert (given.text, given.scope) == (expected, scope), question
     assert robot.ask("What did you see on Monday?").status == Status.BEYOND_MEMORY
+    robot.memory.forget(round(start + 2 * 3600) * SECOND, round(start + 17 * 3600) * SECOND)
+    assert robot.ask("Have you seen a cat today?", YES_NO).status == Status.UNSURE
     assert robot.ask("What did you see last night?").status == Status.NO_FRAMES
 
 

@@ -11,6 +11,7 @@ from latentstream_ros.language.phrases import without_action
 from latentstream_ros.language.reading import Reading
 from latentstream_ros.memory.index import Floats
 from latentstream_ros.memory.store import Frame
+from latentstream_ros.query.claims import require_glimpsed
 from latentstream_ros.query.inquiry import Finding, Inquiry
 from latentstream_ros.query.recall.replies import not_seen, out_of_view, yes_or_no
 from latentstream_ros.query.recall.search import ABSENT, Search
@@ -74,11 +75,14 @@ def past(inquiry: Inquiry, reading: Reading) -> Finding:
     """From the best frames of the right event, however old."""
     subject, history = reading.subjects.whole, inquiry.history
     if not subject and reading.end in ("first", "last") and not reading.affirmed.any_time:
+        require_glimpsed(inquiry)
         edge = history[:1] if reading.end == "first" else history[-1:]
         return answer_from(inquiry, reading, inquiry.frames(edge))
     search = Search(inquiry, subject or inquiry.request.question)
     choices = inquiry.request.choices
     if choices and not reading.polar and not reading.end:
+        if search.priors.max() < 0:
+            require_glimpsed(inquiry)
         frames = _frames_for_choices(inquiry, search)
         finding = answer_from(inquiry, reading, frames, about=subject)
         # A choice about something never seen is a guess, and its probability has to say so.

@@ -14,6 +14,7 @@ from latentstream_ros.language.phrases import members, split_lack
 from latentstream_ros.language.reading import Reading
 from latentstream_ros.memory.store import Frame
 from latentstream_ros.messages import Status, UnansweredError
+from latentstream_ros.query.claims import require_complete
 from latentstream_ros.query.inquiry import Finding, Inquiry
 from latentstream_ros.query.recall import details, timing
 from latentstream_ros.query.recall.replies import ago, inseparable, not_seen, out_of_view, yes_or_no
@@ -62,6 +63,8 @@ def seen(inquiry: Inquiry, reading: Reading) -> Finding:
         return sighting.log_odds, sighting.frame
 
     odds, frame = _decide(inquiry, reading, sought(inquiry, reading), look_for)
+    if reading.amount and reading.amount.most < math.inf:
+        require_complete(inquiry)  # "At most two" is a claim about every frame.
     if odds <= 0 or reading.amount:
         detail = "none was seen" * (affirmed.negated and not affirmed.lacking)
     else:

@@ -12,6 +12,7 @@ from latentstream_ros.language.reading import Reading
 from latentstream_ros.memory.index import Floats
 from latentstream_ros.memory.store import Frame
 from latentstream_ros.messages import Status, UnansweredError
+from latentstream_ros.query.claims import require_complete
 from latentstream_ros.query.inquiry import Finding, Inquiry
 
 _UNITS = (("days", 86400), ("hours", 3600), ("minutes", 60))
@@ -21,6 +22,8 @@ def yes_or_no(
     inquiry: Inquiry, reading: Reading, log_odds: float, frames: Sequence[Frame], detail: str = ""
 ) -> Finding:
     """`log_odds` are of a yes to the question put positively. `detail` follows in free text."""
+    if log_odds <= 0:
+        require_complete(inquiry)
     yes = (log_odds > 0) != reading.affirmed.negated
     probability = float(expit(abs(log_odds)))
     if choices := inquiry.request.choices:

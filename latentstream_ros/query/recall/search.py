@@ -10,6 +10,7 @@ from scipy.special import entr, softmax
 
 from latentstream_ros.language.reading import Reading
 from latentstream_ros.memory.store import Frame
+from latentstream_ros.query.claims import require_glimpsed
 from latentstream_ros.query.inquiry import Inquiry
 from latentstream_ros.query.relevance import (
     AS_GOOD,
@@ -19,6 +20,7 @@ from latentstream_ros.query.relevance import (
     lack_of,
     peaks,
     priors_of,
+    same_event,
     sightings,
     stretch,
     with_any,
@@ -117,11 +119,16 @@ class Search:
     def at_end(self, end: str) -> Sighting:
         """The `first`, `second` or `last` true sighting, rather than the most similar."""
         best = self.best
-        if best.log_odds > 0:
-            in_turn = self._in_turn(best, newest_first=end == "last")
-            found = next(in_turn, best)
-            return next(in_turn, found) if end == "second" else found
-        return best
+        if best.log_odds <= 0:
+            require_glimpsed(self._inquiry)
+            return best
+        in_turn = self._in_turn(best, newest_first=end == "last")
+        found = next(in_turn, best)
+        found = next(in_turn, found) if end == "second" else found
+        # A backlog beyond it may hold a later sighting, or an earlier one.
+        beyond = (found.last.time, None) if end == "last" else (None, found.first.time)
+        require_glimpsed(self._inquiry, *beyond)
+        return found
 
     def every(self, most: int) -> list[Sighting]:
         """Up to `most` sightings, the latest first. Cameras that saw it together count once."""
@@ -147,7 +154,7 @@ class Search:
             if not open_.any():
                 return
             edge = np.flatnonzero(open_)[-1 if newest_first else 0]
-            event = open_ & (self._history.events == self._history.events[edge])
+            event = open_ & same_event(self._history, edge)
             at = int(np.where(event, self.priors, -np.inf).argmax())
             sighting = self._sighting(at, max(bar, _BEYOND_DOUBT))
             open_ &= ~event

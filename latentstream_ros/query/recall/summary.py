@@ -9,6 +9,7 @@ from latentstream_ros.clock import SECOND
 from latentstream_ros.language.reading import Reading
 from latentstream_ros.memory.index import History
 from latentstream_ros.memory.store import Frame
+from latentstream_ros.query.claims import require_complete, require_glimpsed
 from latentstream_ros.query.inquiry import Finding, Inquiry
 from latentstream_ros.query.recall.replies import ago, inseparable, not_seen
 from latentstream_ros.query.recall.search import ABSENT, Search
@@ -22,6 +23,7 @@ _CHECKED = 2
 
 
 def summary(inquiry: Inquiry, reading: Reading) -> Finding:
+    require_glimpsed(inquiry)
     if choices := inquiry.request.choices:
         searches = [Search(inquiry, choice) for choice in choices]
         # "Nothing" and its like win when no other choice was seen.
@@ -30,6 +32,8 @@ def summary(inquiry: Inquiry, reading: Reading) -> Finding:
         odds[things] = [searches[at].priors.max() for at in things]
         likeliest = sorted(things, key=lambda at: -odds[at])[:_CHECKED]
         odds[likeliest] = [searches[at].best.log_odds for at in likeliest]
+        if reading.replies[odds.argmax()] == "no":
+            require_complete(inquiry)
         return inquiry.pick(odds, [searches[max(likeliest, key=odds.__getitem__)].best.frame])
     history = inquiry.history[~with_any(inquiry, reading.excluded)]
     if not len(history):
@@ -40,6 +44,7 @@ def summary(inquiry: Inquiry, reading: Reading) -> Finding:
 
 def listing(inquiry: Inquiry, reading: Reading) -> Finding:
     """From the likeliest sightings that do not look like one another."""
+    require_glimpsed(inquiry)
     search, history = Search.asked(inquiry, reading), inquiry.history
     most = inquiry.config.query.frames
     scores = search.priors.copy()

@@ -4,6 +4,7 @@ Times come from the evidence alone.
 """
 
 import dataclasses
+import math
 
 import numpy as np
 from scipy.special import expit
@@ -12,6 +13,7 @@ from latentstream_ros.clock import SECOND
 from latentstream_ros.language.corpus import normalise
 from latentstream_ros.language.reading import Reading
 from latentstream_ros.messages import Status, UnansweredError
+from latentstream_ros.query.claims import require_complete, require_glimpsed, require_watched
 from latentstream_ros.query.inquiry import Finding, Inquiry
 from latentstream_ros.query.recall.details import answer_from, past
 from latentstream_ros.query.recall.replies import (
@@ -48,6 +50,7 @@ def when(inquiry: Inquiry, reading: Reading) -> Finding:
 def how_long(inquiry: Inquiry, reading: Reading) -> Finding:
     """For how long the thing stayed in view, the last time or the first."""
     sighting = _locate(inquiry, reading, reading.end or "last")
+    require_glimpsed(inquiry)
     frames = [sighting.last, sighting.first]
     seconds = (frames[0].time - frames[1].time) / SECOND + 1 / inquiry.config.camera.sample_rate
     if not (choices := inquiry.request.choices):
@@ -62,14 +65,21 @@ def how_often(inquiry: Inquiry, reading: Reading) -> Finding:
     """How many separate times the thing came into view."""
     search = Search.asked(inquiry, reading)
     found = search.every(_MOST_COUNTED)
+    amount = reading.amount
+    if not found:
+        require_complete(inquiry)
+    elif not (amount and amount.most == math.inf and amount.allows(len(found))):
+        # Only "at least so often" stays true whatever was missed.
+        require_glimpsed(inquiry)
+        require_watched(inquiry)
     shown = found[: inquiry.config.query.frames] or [search.best]
     frames = [each.frame for each in shown]
     text = (
         f"{'At least ' * (len(found) == _MOST_COUNTED)}{len(found)} time{'s' * (len(found) != 1)}"
     )
     sureness = min(abs(each.log_odds) for each in shown)
-    if reading.amount:
-        sign = 1 if reading.amount.allows(len(found)) else -1
+    if amount:
+        sign = 1 if amount.allows(len(found)) else -1
         return yes_or_no(inquiry, reading, sign * sureness, frames, text.lower())
     if choices := inquiry.request.choices:
         odds = fit_to_count(choices, reading.replies, len(found))
@@ -134,6 +144,7 @@ def beside(inquiry: Inquiry, reading: Reading) -> Finding:
     sighting = Search(inquiry, phrases[-1]).best
     if sighting.log_odds < _DOUBT:
         raise not_seen(phrases[-1])
+    require_glimpsed(inquiry)
     own = inquiry.history.of_camera(sighting.frame.camera)
     anchor = own[own.ids == sighting.frame.id].vectors()[0]
     if reading.end == "first":

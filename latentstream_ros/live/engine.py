@@ -1,5 +1,6 @@
 """A memory and its models, serving any number of callers."""
 
+import contextlib
 import dataclasses
 import logging
 import statistics
@@ -222,8 +223,14 @@ class Engine:
             outcomes.append(self._answer(*arguments))
             return outcomes[-1][0]
 
-        # Only questions may cut in, since the models must not be unloaded in mid-look.
-        watches.look(models, Hooks(lambda: worker.give_way((SETUP, 0))), ask)
+        def checkpoint() -> None:
+            # Only questions may cut in, since the models must not be unloaded in mid-look.
+            worker.give_way((SETUP, 0))
+            if self.watches is not watches:
+                raise UnansweredError(Status.NOT_READY, "the memory was closed")
+
+        with contextlib.suppress(UnansweredError):
+            watches.look(models, Hooks(checkpoint), ask)
         # However many watches there are, they all fail for one reason, which counts once.
         if any(given.status == Status.OK for given, _ in outcomes):
             self._failures = 0

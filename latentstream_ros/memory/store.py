@@ -63,6 +63,7 @@ class FrameStore:
 
     def __init__(self, folder: Path | None = None, *, read_only: bool = False) -> None:
         self._lock = threading.RLock()
+        self._closed = False
         self._disk = Disk(folder, read_only=read_only) if folder else None
         self._ram = schema.open_in_ram()
         self._notes = {key: json.loads(value) for key, value in self._rows("SELECT * FROM notes")}
@@ -106,6 +107,7 @@ class FrameStore:
                 self._disk.close()
                 self._disk = None
             self._ram.close()
+            self._closed = True
 
     def skip_to(self, frame_id: int) -> int:
         """Gives out no id below that one. Returns the next."""
@@ -339,6 +341,8 @@ class FrameStore:
         return written
 
     def _databases(self) -> list[Any]:
+        if self._closed:
+            return []  # To a question that is still under way, every frame has gone.
         saved = self._disk and self._disk.database
         return [saved, self._ram] if saved else [self._ram]
 

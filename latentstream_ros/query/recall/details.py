@@ -67,7 +67,8 @@ def now(inquiry: Inquiry, reading: Reading) -> Finding:
             return answer_from(inquiry, reading, [search.at_end("last").frame], about=subject)
         if absent and not inquiry.request.choices:
             raise not_seen(subject, "in view")
-        frames = [frame for frame in frames if search.prior_of(frame) > 0] or frames
+        showing = [frame for frame in frames if search.prior_of(frame) > 0]
+        frames = showing or (search.worth_checking(frames) if reading.polar else frames)
     return answer_from(inquiry, reading, frames, about=subject)
 
 

@@ -41,7 +41,7 @@ def present(inquiry: Inquiry, reading: Reading) -> Finding:
 
     def look_for(thing: str, apart_from: Sequence[str] = ()) -> _Verdict:
         search = Search(inquiry, thing, apart_from=apart_from)
-        frame = max(frames, key=search.check)
+        frame = search.best_of(frames)
         return search.check(frame), frame
 
     odds, frame = _decide(inquiry, reading, reading.subjects.whole, look_for)

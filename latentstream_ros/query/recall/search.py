@@ -100,10 +100,22 @@ class Search:
         """The log-odds that the thing is in the frame, by both models."""
         return self.prior_of(frame) + VLM_WEIGHT * self.vote(frame)
 
+    def worth_checking(self, frames: Sequence[Frame]) -> list[Frame]:
+        """Of several cameras' frames, the likeliest first, and then any that stand a chance."""
+        likeliest, *others = sorted(frames, key=self.prior_of, reverse=True)
+        return [likeliest, *(frame for frame in others if self.prior_of(frame) > _HOPELESS)]
+
+    def best_of(self, frames: Sequence[Frame]) -> Frame:
+        """The first that passes its check or, failing that, the least bad."""
+        candidates = self.worth_checking(frames)
+        passed = (frame for frame in candidates if self.check(frame) > 0)
+        return next(passed, None) or max(candidates, key=self.check)
+
     def plainly_absent(self, frames: Sequence[Frame]) -> bool:
         """Whether both models agree that none of the frames shows the thing."""
         return max(map(self.prior_of, frames)) < ABSENT and all(
-            self.vote(frame) < 0 and self.check(frame) < ABSENT for frame in frames
+            self.vote(frame) < 0 and self.check(frame) < ABSENT
+            for frame in self.worth_checking(frames)
         )
 
     @cached_property

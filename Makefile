@@ -13,7 +13,7 @@ lint: setup
 	$(ENV) ruff check . && ruff format --check . && mypy
 
 test: lint
-	$(ENV) python -m pytest
+	$(ENV) python -m pytest -n 2 --dist loadgroup
 
 docs: setup
 	$(ENV) python scripts/parameter_docs.py >docs/parameters.md

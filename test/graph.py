@@ -26,7 +26,7 @@ _NAMESPACES = (f"/robot{number}" for number in itertools.count())
 
 
 class Process:
-    def __init__(self, executable, namespace, prefix=(), **parameters):
+    def __init__(self, executable, namespace, prefix=(), params_file=None, **parameters):
         self._log = tempfile.TemporaryFile("a+")  # noqa: SIM115
         settings = [
             word for name, value in parameters.items() for word in ("-p", f"{name}:={value}")
@@ -37,6 +37,7 @@ class Process:
             "--ros-args",
             "-r",
             f"__ns:={namespace}",
+            *(["--params-file", params_file] if params_file else []),
             *settings,
         ]
         self.child = subprocess.Popen(command, stdout=self._log, stderr=subprocess.STDOUT)

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from latentstream_ros.cli.common import config_of, progress_bars, reading, require_ros
 from latentstream_ros.clock import nanoseconds
 from latentstream_ros.errors import InputError
-from latentstream_ros.memory.store import FrameStore
+from latentstream_ros.memory.store import FrameGoneError, FrameStore
 from latentstream_ros.messages import Answer, FindOptions, Request
 from latentstream_ros.replay.questions import parse_time
 from latentstream_ros.replay.recording import check_time, open_recording
@@ -80,12 +80,9 @@ def consult(
         pieces.append(piece)
         on_text("".join(pieces))
 
-    given = answer(
-        replace(request, since=first, until=last),
-        memory,
-        models,
-        config,
-        Hooks(on_text=on_piece),
-        policy=policy,
-    )
+    request, hooks = replace(request, since=first, until=last), Hooks(on_text=on_piece)
+    try:
+        given = answer(request, memory, models, config, hooks, policy=policy)
+    except FrameGoneError:
+        raise InputError("the memory's writer erased a frame meanwhile; ask again") from None
     return Reply(given, start, bool(recording and recording.partial))

@@ -86,6 +86,8 @@ class Desk:
         if request.max_age and result.status in (Status.CAMERA_STALE, Status.NO_FRAMES):
             ticket.fallback = result
         elif result.still_waiting:
+            with self._lock:
+                self._awaiting_frame = [t for t in self._awaiting_frame if t is not ticket]
             self._await_backlog(ticket, result)
         else:
             ticket.finish(result)
@@ -100,7 +102,7 @@ class Desk:
             if count and in_time:
                 self._awaiting_backlog.append((ticket, unsure))
         if not count:
-            ticket.fallback = unsure
+            ticket.fallback = None
             self._enqueue(ticket)
             return
         ticket.fallback = dataclasses.replace(unsure, message=backlog_message(count))

@@ -32,6 +32,7 @@ _log = logging.getLogger(__name__)
 ERASED = "part of the memory was erased; ask again"
 _FAILURES_IN_A_ROW = 3
 _TICKS_A_TRIM = 30
+_BRIEF_WAIT = 0.5
 
 
 class Engine:
@@ -153,6 +154,9 @@ class Engine:
             return Answer(request.question, Status.NOT_READY, self._unready())
         if ticket.asked is None:
             ticket.asked = recorder.memory.snapshot().latest
+            if not ticket.policy:
+                # A no would have to wait for these frames, and then be worked out a second time.
+                recorder.indexer.catch_up(_BRIEF_WAIT)
         hooks = dataclasses.replace(hooks, asked=ticket.asked)
         given, broke = self._answer(
             request, recorder.memory, models, self.config, hooks, ticket.received, ticket.policy

@@ -42,6 +42,7 @@ class Indexer:
         self._durations: deque[float] = deque(maxlen=20)
         self._models: Models | None = None
         self._woken, self._stopping = threading.Event(), threading.Event()
+        self._idle = threading.Event()
         self._thread = threading.Thread(target=self._run, name="indexer", daemon=True)
         self._thread.start()
 
@@ -55,7 +56,14 @@ class Indexer:
         self.wake()
 
     def wake(self) -> None:
+        self._idle.clear()
         self._woken.set()
+
+    def catch_up(self, seconds: float) -> None:
+        """Waits until every frame is indexed, if that should take no longer than `seconds`."""
+        waiting = len(self._memory.backlog)
+        if waiting and self.least_seconds_for(waiting) < seconds:
+            self._idle.wait(seconds)
 
     def stop(self) -> None:
         self._stopping.set()
@@ -65,7 +73,13 @@ class Indexer:
     def _run(self) -> None:
         while not self._stopping.is_set():
             self._woken.clear()
-            if not self._step():
+            try:
+                busy = self._step()
+            except Exception:
+                _log.exception("the indexer failed")
+                busy = False
+            if not busy:
+                self._idle.set()
                 self._woken.wait(_FIRST_REST if self._retries else None)
 
     def _step(self) -> bool:

@@ -6,12 +6,14 @@ import fcntl
 import logging
 import os
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import IO
 
 from latentstream_ros.errors import InputError
 from latentstream_ros.memory import schema
+from latentstream_ros.memory.migration import from_format_1
+from latentstream_ros.memory.notes import Notes
 
 _log = logging.getLogger(__name__)
 
@@ -24,10 +26,14 @@ class Disk:
     """A write that fails sets `fault`, and can be tried again. The caller does the locking."""
 
     def __init__(self, folder: Path, *, read_only: bool) -> None:
-        self.read_only = read_only
         self.fault = ""
         self.database: sqlite3.Connection | None = None
         """None only while there is no room to make the file."""
+        self.notes = Notes()
+        self.forgotten_ids: list[int] = []
+        """Frames whose erasure was cut short before this opening."""
+        self._writable = not read_only
+        self._migration: list[schema.Statement] = []
         self._folder, self._path = folder, folder / schema.FILE_NAME
         self._folder_lock: IO[bytes] | None = None
         self._file: os.stat_result | None = None
@@ -38,25 +44,35 @@ class Disk:
             if read_only or self._path.exists():
                 self.database = schema.open_for_reading(folder)
                 schema.check(self.database, folder)
+                self._read(self.database)
         except BaseException:
             self.close()
             raise
 
     def close(self) -> None:
+        self._writable = False
         if self.database:
             self.database.close()
         if self._folder_lock:
             self._folder_lock.close()
 
-    def write(self, statements: Sequence[schema.Statement]) -> bool:
-        """Returns whether they are all on the disk. If not, none is."""
-        if self.read_only:
+    def write(
+        self, statements: Sequence[schema.Statement], notes: Mapping[str, object] | None = None
+    ) -> bool:
+        """Returns whether it is all on the disk. If not, none of it is, and no note has changed.
+
+        Whatever the disk has missed goes along, so that no frame is saved without its boot.
+        """
+        if not self._writable:
             return False
+        missed = [*self._migration, *self.notes.statements(notes or {})]
         try:
-            schema.commit(self._writer(), statements)
+            schema.commit(self._writer(), [*missed, *statements])
         except _FAULTS as error:
             self._fail(error)
             return False
+        self._migration = []
+        self.notes.mark_saved(notes or {})
         return True
 
     def empty_log(self) -> str:
@@ -77,7 +93,18 @@ class Disk:
         self.empty_log()
         return False
 
+    def _read(self, database: sqlite3.Connection) -> None:
+        self.notes = Notes(database.execute("SELECT key, value FROM notes"))
+        if schema.version_of(database) == 1:
+            migration = from_format_1(database)
+            self.notes.update(migration.notes)
+            self.forgotten_ids, self._migration = migration.forgotten_ids, migration.statements
+        elif self.notes.get(schema.ERASING):
+            self.forgotten_ids = [row[0] for row in database.execute(schema.ORPHANS)]
+
     def _writer(self) -> sqlite3.Connection:
+        if not self._writable:
+            raise OSError("the memory is not open for writing")
         if self._file is None:
             self._lock()
             # Closing any handle on a file drops all of the process's locks on it.

@@ -1,5 +1,7 @@
 """The one ingest that live nodes, replay and evaluation share."""
 
+import math
+import struct
 import threading
 from collections import defaultdict
 from collections.abc import Callable
@@ -304,7 +306,7 @@ class Memory:
         for frame_id, camera, saved_time, pose, event, saved_vector in catalogue:
             if not self.ingest.embeddings:
                 self._index.add(frame_id, camera, saved_time, pose, torch.empty(0), frame_id)
-            elif event is None or not saved_vector:
+            elif event is None or not _is_sound(saved_vector):
                 waiting[camera].append((frame_id, saved_time))
             else:
                 vector = torch.frombuffer(bytearray(saved_vector), dtype=torch.float16)
@@ -325,3 +327,8 @@ class Memory:
             times = np.concatenate([history.times_of(camera), self.backlog.times(camera)])
             if len(times):
                 self._arrivals[camera].recall(int(times.max()))
+
+
+def _is_sound(saved_vector: bytes) -> bool:
+    """An encoder that overflowed made every number of its vector NaN, so one of them tells."""
+    return len(saved_vector) > 1 and math.isfinite(struct.unpack_from("e", saved_vector)[0])

@@ -1,6 +1,7 @@
 """The saved format, and opening a file of it. docs/memory.md describes the tables."""
 
 import contextlib
+import json
 import os
 import sqlite3
 from collections.abc import Iterator, Sequence
@@ -13,6 +14,10 @@ VERSION = 2
 ERASING = "erasing"
 """The note that stands while pictures of forgotten frames may still be in the file."""
 ORPHANS = "SELECT id FROM pictures WHERE id NOT IN (SELECT id FROM frames)"
+FRAME_TABLES = ("frames", "pictures", "embeddings")
+AMONG = "id IN (SELECT value FROM json_each(?))"
+CHUNK = 16
+"""Frames written or overwritten in one step, so that the log stays small and others get a turn."""
 
 Statement = tuple[str, Sequence[object]]
 
@@ -54,6 +59,14 @@ def commit(database: sqlite3.Connection, statements: Sequence[Statement]) -> Non
         database.execute("BEGIN")
         for statement in statements:
             database.execute(*statement)
+
+
+def insertion(table: str, row: Sequence[object]) -> Statement:
+    return f"INSERT INTO {table} VALUES ({', '.join('?' * len(row))})", row
+
+
+def deletions(frame_ids: Sequence[int], tables: Sequence[str] = FRAME_TABLES) -> list[Statement]:
+    return [(f"DELETE FROM {table} WHERE {AMONG}", [json.dumps(frame_ids)]) for table in tables]
 
 
 def version_of(database: sqlite3.Connection) -> int:

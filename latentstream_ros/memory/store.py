@@ -2,11 +2,9 @@
 
 import dataclasses
 import io
-import itertools
 import json
 import logging
 import threading
-import time
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,19 +15,15 @@ from PIL import Image
 from latentstream_ros.camera.keyframe import FrameId, Keyframe, Pose
 from latentstream_ros.memory import schema
 from latentstream_ros.memory.disk import Disk
-from latentstream_ros.memory.migration import from_format_1
-from latentstream_ros.memory.schema import ERASING, Statement
+from latentstream_ros.memory.notes import Notes
+from latentstream_ros.memory.schema import AMONG, CHUNK, ERASING, FRAME_TABLES, deletions, insertion
+from latentstream_ros.memory.sweeper import Sweeper
 
 _log = logging.getLogger(__name__)
 
-_TABLES = ("frames", "pictures", "embeddings")
-_AMONG = "id IN (SELECT value FROM json_each(?))"
-_CHUNK = 16
-"""Frames written or overwritten in one step, so that the log stays small and others get a turn."""
+_KNOWN = "SELECT 1 FROM frames WHERE (camera, run, seq) = (?, ?, ?)"
 _FORGOTTEN_RUNS = "forgotten runs"
 _MOST_FORGOTTEN_RUNS = 1024
-_PATIENCE = 2.0
-"""Seconds to wait for another program to finish reading."""
 
 
 class FrameGoneError(Exception):
@@ -66,21 +60,11 @@ class FrameStore:
         self._closed = False
         self._disk = Disk(folder, read_only=read_only) if folder else None
         self._ram = schema.open_in_ram()
-        self._notes = {key: json.loads(value) for key, value in self._rows("SELECT * FROM notes")}
-        self._unsaved_notes: set[str] = set()
-        self._unsaved_statements: list[Statement] = []
-        self._unswept: set[int] = set()
-        """Frames that are gone for every reader, but whose bytes are still on the disk."""
-        self._shrinking = False
-        if self.erasing:
-            self._unswept = set(self._values(schema.ORPHANS))
+        self._notes = self._disk.notes if self._disk else Notes()
+        self._sweeper = Sweeper(self._disk, self._lock) if self._disk else None
+        self._unswept = self._sweeper.pending if self._sweeper else set()
         last_ids = self._values("SELECT ifnull(max(id), 0) FROM frames")
         self._last_id: int = max([*last_ids, *self._unswept])
-        if self._disk and self._disk.database and schema.version_of(self._disk.database) == 1:
-            migration = from_format_1(self._disk.database)
-            self._unswept.update(migration.forgotten_ids)
-            self._unsaved_statements = migration.statements
-            self.set_notes(migration.notes)
         self._write([])
 
     @property
@@ -120,18 +104,15 @@ class FrameStore:
         pose = keyframe.pose and json.dumps(dataclasses.astuple(keyframe.pose))
         camera, run, seq = keyframe.id
         with self._lock:
-            known = self._rows(
-                "SELECT 1 FROM frames WHERE (camera, run, seq) = (?, ?, ?)", *keyframe.id
-            )
-            if known or any(
+            if self._rows(_KNOWN, *keyframe.id) or any(
                 [camera, run] == source and first <= seq <= last
                 for *source, first, last in self.note(_FORGOTTEN_RUNS) or ()
             ):
                 return None
             self._last_id = frame_id = self._last_id + 1
             statements = [
-                _insertion("frames", (frame_id, *keyframe.id, keyframe.stamp, time, epoch, pose)),
-                _insertion("pictures", (frame_id, keyframe.jpeg)),
+                insertion("frames", (frame_id, *keyframe.id, keyframe.stamp, time, epoch, pose)),
+                insertion("pictures", (frame_id, keyframe.jpeg)),
             ]
             if self.disk_fault or not self._write(statements):
                 schema.commit(self._ram, statements)
@@ -139,28 +120,27 @@ class FrameStore:
 
     def is_unsaved(self, keyframe: FrameId) -> bool:
         """Whether the frame is in RAM only because the disk did not take it."""
-        query = "SELECT 1 FROM frames WHERE (camera, run, seq) = (?, ?, ?)"
         with self._lock:
-            return bool(self._disk and self._ram.execute(query, keyframe).fetchall())
+            return bool(self._disk and self._ram.execute(_KNOWN, keyframe).fetchall())
 
     def write_back(self) -> list[FrameId]:
         """Tries a failed disk again, with a few of the frames in RAM. Returns those it took."""
         with self._lock:
             if not (self._disk and self._disk.fault):
                 return []
-            oldest = f"SELECT * FROM frames ORDER BY id LIMIT {_CHUNK}"
+            oldest = f"SELECT * FROM frames ORDER BY id LIMIT {CHUNK}"
             frames = self._ram.execute(oldest).fetchall()
             ids = [frame[0] for frame in frames]
             statements = [
-                _insertion(table, row)
-                for table in _TABLES
+                insertion(table, row)
+                for table in FRAME_TABLES
                 for row in self._ram.execute(
-                    f"SELECT * FROM {table} WHERE {_AMONG}", [json.dumps(ids)]
+                    f"SELECT * FROM {table} WHERE {AMONG}", [json.dumps(ids)]
                 )
             ]
             if not self._write(statements):
                 return []
-            schema.commit(self._ram, _deletions(ids, _TABLES))
+            schema.commit(self._ram, deletions(ids))
             if not (self.ids_in_ram() or self._unswept):
                 self._ram.executescript("PRAGMA incremental_vacuum")
                 self._disk.fault = ""
@@ -169,9 +149,9 @@ class FrameStore:
 
     def get(self, frame_id: int) -> Frame:
         query = "SELECT camera, stamp, time, pose, jpeg FROM frames JOIN pictures USING (id)"
-        for camera, stamp, time_, pose, jpeg in self._rows(f"{query} WHERE id = ?", frame_id):
+        for camera, stamp, time, pose, jpeg in self._rows(f"{query} WHERE id = ?", frame_id):
             if frame_id not in self._unswept:
-                return Frame(frame_id, camera, stamp, time_, _pose(pose), jpeg)
+                return Frame(frame_id, camera, stamp, time, _pose(pose), jpeg)
         raise FrameGoneError(frame_id)
 
     def time_of(self, frame_id: int) -> int | None:
@@ -198,13 +178,13 @@ class FrameStore:
     ) -> Iterator[tuple[int, str, int, Pose | None, int | None, bytes]]:
         """Each saved frame's id, camera, time and pose, and that encoder's event and vector."""
         with self._lock:
-            for frame_id, camera, time_, pose, event, vector in self._databases()[0].execute(
+            for frame_id, camera, time, pose, event, vector in self._databases()[0].execute(
                 "SELECT frames.id, camera, time, pose, event, vector FROM frames "
                 "LEFT JOIN embeddings ON embeddings.id = frames.id AND encoder = ? ORDER BY 1",
                 (encoder,),
             ):
                 if frame_id not in self._unswept:
-                    yield (frame_id, camera, time_, _pose(pose), event, vector)
+                    yield (frame_id, camera, time, _pose(pose), event, vector)
 
     def newest_time(self, first_id: int, end_id: int) -> int | None:
         query = "SELECT max(time) FROM frames WHERE id >= ? AND id < ?"
@@ -238,13 +218,12 @@ class FrameStore:
 
     def notes(self, prefix: str) -> list[Any]:
         with self._lock:
-            return [value for key, value in self._notes.items() if key.startswith(prefix)]
+            return self._notes.starting_with(prefix)
 
     def set_notes(self, notes: Mapping[str, object]) -> None:
-        """None removes a note. One that the disk does not take goes with the next write."""
+        """None removes a note."""
         with self._lock:
-            self._hold_notes(notes)
-            self._unsaved_notes.update(notes)
+            self._notes.update(notes)
             if notes and not self.disk_fault:
                 self._write([])
 
@@ -253,17 +232,12 @@ class FrameStore:
         with self._lock:
             on_disk = set(frame_ids).difference(self.ids_in_ram()) if self._disk else set()
             self._unswept |= on_disk
-            schema.commit(self._ram, _deletions(frame_ids, _TABLES))
+            schema.commit(self._ram, deletions(frame_ids))
 
     def require_erasable(self) -> None:
-        """Refuses now, while nothing is lost, if the bytes could not be overwritten afterwards."""
-        if self._disk:
-            # A reader that began on an empty log shows itself only once the log holds something.
-            with self._lock:
-                self._disk.empty_log()
-                self._commit_or_refuse([], {"last erasure": time.time()})
-            if reason := self._empty_log_soon():
-                raise OSError(f"nothing was erased: {reason}")
+        """Raises if a full disk, or another reader, would keep `erase` from finishing."""
+        if self._sweeper:
+            self._sweeper.require_erasable()
 
     def erase(self, frame_ids: Sequence[int], notes: Mapping[str, object]) -> list[int]:
         """Removes the frames for good and sets the notes, in one commit, or raises.
@@ -274,71 +248,29 @@ class FrameStore:
             present = [frame_id for frame_id in frame_ids if frame_id not in self._unswept]
             # A frame that is sent again is known by its number, whatever the clocks have done.
             runs = self._rows(
-                f"SELECT camera, run, min(seq), max(seq) FROM frames WHERE {_AMONG} "
+                f"SELECT camera, run, min(seq), max(seq) FROM frames WHERE {AMONG} "
                 "GROUP BY 1, 2 ORDER BY max(id)",
                 json.dumps(frame_ids),
             )
             runs = [*(self.note(_FORGOTTEN_RUNS) or ()), *runs][-_MOST_FORGOTTEN_RUNS:]
             notes = {**notes, _FORGOTTEN_RUNS: runs}
-            if self._disk:
-                notes[ERASING] = True
-                self._commit_or_refuse(_deletions(frame_ids, ["frames"]), notes)
-            self._hold_notes(notes)
+            if self._sweeper:
+                self._sweeper.erase(frame_ids, notes)
+            else:
+                self._notes.update(notes)
             self.discard(frame_ids)
         return present
 
     def finish_erasing(self) -> None:
-        """Stops early if the disk fails or a reader is in the way. `sweep` then does the rest."""
-        while self._unswept and self.sweep():
-            time.sleep(0.001)  # Python's locks are not fair, and recording needs this one.
-        if self._disk and not self._unswept and not self._empty_log_soon():
-            self.sweep()
+        if self._sweeper:
+            self._sweeper.finish_erasing()
 
     def sweep(self) -> bool:
-        """One step of overwriting what is gone and giving back its room. Returns if it did any."""
-        with self._lock:
-            if not self._disk or self._disk.read_only:
-                return False
-            if self._unswept:
-                chunk = list(itertools.islice(self._unswept, _CHUNK))
-                if swept := self._write(_deletions(chunk, _TABLES)):
-                    self._unswept.difference_update(chunk)
-                return swept
-            if self.erasing:
-                if self._disk.empty_log():
-                    return False
-                self.set_notes({ERASING: None})
-                self._shrinking = True
-                return True
-            if self._shrinking:
-                self._shrinking = self._disk.shrink()
-            return self._shrinking
+        """Does one step of freeing the room of frames that are gone. Returns whether it did."""
+        return bool(self._sweeper and self._sweeper.step())
 
-    def _empty_log_soon(self) -> str:
-        give_up = time.monotonic() + _PATIENCE
-        while True:
-            with self._lock:
-                reason = self._disk.empty_log() if self._disk else "the memory was closed"
-            if not reason or time.monotonic() > give_up:
-                return reason
-            time.sleep(0.1)
-
-    def _commit_or_refuse(self, statements: list[Statement], notes: Mapping[str, object]) -> None:
-        if not self._write([*statements, *itertools.starmap(_note_setting, notes.items())]):
-            raise OSError(f"nothing was erased: {self.disk_fault or 'the memory is read-only'}")
-
-    def _hold_notes(self, notes: Mapping[str, object]) -> None:
-        held = self._notes | json.loads(json.dumps(notes))
-        self._notes = {key: value for key, value in held.items() if value is not None}
-
-    def _write(self, statements: Sequence[Statement]) -> bool:
-        """To the disk, after whatever it missed, so that no frame is saved without its boot."""
-        if not self._disk:
-            return False
-        notes = [_note_setting(key, self.note(key)) for key in self._unsaved_notes]
-        if written := self._disk.write([*self._unsaved_statements, *notes, *statements]):
-            self._unsaved_statements, self._unsaved_notes = [], set()
-        return written
+    def _write(self, statements: Sequence[schema.Statement]) -> bool:
+        return bool(self._disk and self._disk.write(statements))
 
     def _databases(self) -> list[Any]:
         if self._closed:
@@ -354,20 +286,6 @@ class FrameStore:
 
     def _values(self, query: str, *arguments: object) -> list[Any]:
         return [row[0] for row in self._rows(query, *arguments)]
-
-
-def _insertion(table: str, row: Sequence[object]) -> Statement:
-    return f"INSERT INTO {table} VALUES ({', '.join('?' * len(row))})", row
-
-
-def _deletions(frame_ids: Sequence[int], tables: Sequence[str]) -> list[Statement]:
-    return [(f"DELETE FROM {table} WHERE {_AMONG}", [json.dumps(frame_ids)]) for table in tables]
-
-
-def _note_setting(key: str, value: object) -> Statement:
-    if value is None:
-        return "DELETE FROM notes WHERE key = ?", [key]
-    return "INSERT OR REPLACE INTO notes VALUES (?, ?)", [key, json.dumps(value)]
 
 
 def _pose(saved: str | None) -> Pose | None:

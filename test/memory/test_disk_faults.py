@@ -13,7 +13,7 @@ from scenes import TODAY, Robot, noise
 from latentstream_ros.cli.main import main
 from latentstream_ros.clock import SECOND
 from latentstream_ros.errors import InputError
-from latentstream_ros.memory import store as store_module
+from latentstream_ros.memory import sweeper
 from latentstream_ros.memory.store import FrameStore
 
 FORMAT_1 = Path(__file__).parent / "format_1"
@@ -21,7 +21,7 @@ FORMAT_1 = Path(__file__).parent / "format_1"
 
 @pytest.fixture(autouse=True)
 def _little_patience(monkeypatch):
-    monkeypatch.setattr(store_module, "_PATIENCE", 0.05)
+    monkeypatch.setattr(sweeper, "_PATIENCE", 0.05)
 
 
 def saved(folder):
@@ -74,14 +74,13 @@ def test_a_memory_starts_on_a_full_disk_and_recovers(disk, tmp_path, existing):
         shutil.copytree(tmp_path / "m", disk.memory, ignore=shutil.ignore_patterns("*-shm"))
     before = 0 if existing == "nothing" else 3
     disk.fill()
-    robot = Robot(disk.memory, 2 * TODAY)
-    robot.see(2, 2) if existing != "format 1" else None
+    robot = Robot(disk.memory, 2 * TODAY, encoder="another")
+    robot.see(2, 2)
     assert "full" in robot.memory.store.disk_fault or "No space" in robot.memory.store.disk_fault
-    held = len(robot.memory.snapshot().history)
-    assert held >= before
+    assert (len(robot.memory.backlog), robot.ages(2)) == (before, [1, 0])
     disk.free()
     robot.memory.store.write_back()
-    assert not robot.memory.store.disk_fault and saved(disk.memory) == held
+    assert not robot.memory.store.disk_fault and saved(disk.memory) == before + 2
 
 
 @pytest.mark.parametrize("left_out", [(), ("*-shm",), None], ids=["killed", "no index", "closed"])
@@ -156,7 +155,7 @@ def test_a_forget_that_is_cut_short_stays_done_and_is_finished_later(disk, tmp_p
 def test_recording_goes_on_while_the_pictures_are_overwritten(tmp_path, monkeypatch):
     robot = Robot(tmp_path)
     robot.see(1, 100)
-    sweep, midway, resume = robot.memory.store.sweep, threading.Event(), threading.Event()
+    sweep, midway, resume = robot.memory.store._sweeper.step, threading.Event(), threading.Event()
 
     def pausing():
         if threading.current_thread() is forgetting:
@@ -164,7 +163,7 @@ def test_recording_goes_on_while_the_pictures_are_overwritten(tmp_path, monkeypa
             assert resume.wait(10)
         return sweep()
 
-    monkeypatch.setattr(robot.memory.store, "sweep", pausing)
+    monkeypatch.setattr(robot.memory.store._sweeper, "step", pausing)
     forgetting = threading.Thread(target=robot.memory.forget, args=(None, None))
     forgetting.start()
     assert midway.wait(10)

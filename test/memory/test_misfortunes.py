@@ -14,7 +14,7 @@ from latentstream_ros.clock import SECOND, Timeline
 from latentstream_ros.config import Config
 from latentstream_ros.live.recorder import Recorder
 from latentstream_ros.live.worker import Worker
-from latentstream_ros.memory import store
+from latentstream_ros.memory import store, sweeper
 from latentstream_ros.memory.backup import back_up
 from latentstream_ros.memory.store import FrameGoneError
 
@@ -144,7 +144,7 @@ class World:
 
 @pytest.mark.parametrize("seed", range(8))
 def test_a_run_of_misfortunes(disk, tmp_path, monkeypatch, seed):
-    monkeypatch.setattr(store, "_PATIENCE", 0)
+    monkeypatch.setattr(sweeper, "_PATIENCE", 0)
     world = World(disk, tmp_path / "spare", seed)
     events = [
         *[world.film] * 5,

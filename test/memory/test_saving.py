@@ -94,6 +94,15 @@ def test_another_encoder_rebuilds_the_cache_from_the_frames(tmp_path):
     assert memory.snapshot().history.cosines(torch.eye(64)[5]).tolist() == [1, 1, 1]
 
 
+@pytest.mark.parametrize("vector", [b"", np.full(64, np.nan, np.float16).tobytes()])
+def test_an_empty_or_overflowed_embedding_is_made_again(tmp_path, vector):
+    robot = Robot(tmp_path)
+    robot.see(1, 3)
+    robot.memory.store.put_embedding(2, Config().models.encoder, 1, vector)
+    robot.close()
+    assert Robot(tmp_path).memory.backlog.ids == [2]
+
+
 def test_a_second_writer_is_refused_but_a_reader_is_not(tmp_path):
     robot = Robot(tmp_path)
     robot.see(1)

@@ -8,6 +8,8 @@ import pytest
 from geometry_msgs.msg import PoseWithCovarianceStamped
 from images import encoded
 from latentstream_ros.msg import Keyframe
+from lifecycle_msgs.msg import Transition
+from lifecycle_msgs.srv import ChangeState
 from PIL import Image
 from rclpy.qos import DurabilityPolicy, QoSProfile, qos_profile_sensor_data
 from rosgraph_msgs.msg import Clock
@@ -108,3 +110,18 @@ def test_neither_the_camera_node_nor_the_client_imports_torch():
     script = "from latentstream_ros.nodes import camera_node, client; import sys; "
     script += "exit('torch' in sys.modules)"
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_an_empty_list_is_a_setting_and_an_unavailable_transition_is_refused(robot, tmp_path):
+    (tmp_path / "robot.yaml").write_text("/**:\n  ros__parameters: {watches: [], camera_names: []}")
+    keyframes = robot.listen(Keyframe, "latentstream/keyframes")
+    robot.camera(RED)
+    node = robot.start("camera_node", params_file=tmp_path / "robot.yaml", sample_rate=5)
+    until(lambda: keyframes)
+    for number in (Transition.TRANSITION_CONFIGURE, Transition.TRANSITION_CLEANUP, 255):
+        name, transition = "latentstream_camera/change_state", Transition(id=number)
+        assert not robot.call(ChangeState, name, transition=transition).success
+    newest = max(each.seq for each in keyframes)
+    until(lambda: keyframes[-1].seq > newest)
+    assert keyframes[-1].oldest_held == 1
+    assert node.end() == 0 and "Traceback" not in node.log

@@ -1,13 +1,13 @@
 """The thread that makes stored frames searchable, without waiting for the VLM."""
 
 import logging
-import threading
 import time
 from collections import deque
 from collections.abc import Callable
 from typing import NamedTuple
 
 from latentstream_ros.errors import InputError
+from latentstream_ros.live.loop import Loop
 from latentstream_ros.memory.memory import Memory
 from latentstream_ros.memory.store import Frame, FrameGoneError
 from latentstream_ros.query.inquiry import Models
@@ -41,10 +41,8 @@ class Indexer:
         self._failures_in_a_row = 0
         self._durations: deque[float] = deque(maxlen=20)
         self._models: Models | None = None
-        self._woken, self._stopping = threading.Event(), threading.Event()
-        self._idle = threading.Event()
-        self._thread = threading.Thread(target=self._run, name="indexer", daemon=True)
-        self._thread.start()
+        self._loop = Loop("indexer", self._step, nap=0.5)
+        self._loop.start()
 
     def least_seconds_for(self, frames: int) -> float:
         """At the best pace of late."""
@@ -56,31 +54,16 @@ class Indexer:
         self.wake()
 
     def wake(self) -> None:
-        self._idle.clear()
-        self._woken.set()
+        self._loop.wake()
 
     def catch_up(self, seconds: float) -> None:
         """Waits until every frame is indexed, if that should take no longer than `seconds`."""
         waiting = len(self._memory.backlog)
         if waiting and self.least_seconds_for(waiting) < seconds:
-            self._idle.wait(seconds)
+            self._loop.idle.wait(seconds)
 
     def stop(self) -> None:
-        self._stopping.set()
-        self.wake()
-        self._thread.join()
-
-    def _run(self) -> None:
-        while not self._stopping.is_set():
-            self._woken.clear()
-            try:
-                busy = self._step()
-            except Exception:
-                _log.exception("the indexer failed")
-                busy = False
-            if not busy:
-                self._idle.set()
-                self._woken.wait(_FIRST_REST if self._retries else None)
+        self._loop.stop()
 
     def _step(self) -> bool:
         """Returns whether there was a frame to try."""
@@ -134,4 +117,4 @@ class Indexer:
         self._retries[frame_id] = _Retry(time.monotonic() + rest, rest)
         # An encoder that fails on everything must not keep a core busy.
         self._failures_in_a_row += 1
-        self._stopping.wait(min(0.01 * self._failures_in_a_row, _LONGEST_PAUSE))
+        self._loop.pause(min(0.01 * self._failures_in_a_row, _LONGEST_PAUSE))

@@ -1,14 +1,11 @@
 """The thread that keeps the memory within its bounds, and on the disk."""
 
-import logging
-import threading
 import time
 from collections.abc import Callable
 
 from latentstream_ros.camera.keyframe import FrameId
+from latentstream_ros.live.loop import Loop
 from latentstream_ros.memory.memory import Memory
-
-_log = logging.getLogger(__name__)
 
 _RETRY_EVERY = 1.0
 _SAVE_EVERY = 30.0
@@ -21,28 +18,14 @@ class Upkeep:
         """`on_saved` hears of each frame that reaches the disk after a spell in RAM."""
         self._memory, self._on_saved = memory, on_saved
         self._saved_at = time.monotonic()
-        self._woken, self._stopping = threading.Event(), threading.Event()
-        self._thread = threading.Thread(target=self._run, name="upkeep", daemon=True)
-        self._thread.start()
+        self._loop = Loop("upkeep", self._step, _RETRY_EVERY)
+        self._loop.start()
 
     def wake(self) -> None:
-        self._woken.set()
+        self._loop.wake()
 
     def stop(self) -> None:
-        self._stopping.set()
-        self.wake()
-        self._thread.join()
-
-    def _run(self) -> None:
-        while not self._stopping.is_set():
-            self._woken.clear()
-            try:
-                busy = self._step()
-            except Exception:
-                _log.exception("the memory's upkeep failed")
-                busy = False
-            # Python's locks are not fair, so even a busy thread has to let the others in.
-            self._woken.wait(0.002 if busy else _RETRY_EVERY)
+        self._loop.stop()
 
     def _step(self) -> bool:
         memory = self._memory
@@ -54,4 +37,5 @@ class Upkeep:
         saved = memory.store.write_back() if memory.fill()[1] < 1 else []
         for frame_id in saved:
             self._on_saved(frame_id)
+        self._loop.pause(0.002)  # Python's locks are not fair, and recording needs the store's.
         return made_room or bool(saved)

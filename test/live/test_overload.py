@@ -79,7 +79,7 @@ def serve():
     servers = []
     yield lambda *args, **kwargs: servers.append(Server(*args, **kwargs)) or servers[-1]
     for server in servers:
-        server.encoder.permits.release(9)
+        server.encoder.permits.release(10_000)
         assert server.engine.stop()
 
 

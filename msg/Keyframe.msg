@@ -8,4 +8,5 @@ int64 captured              # Nanoseconds on the sender's timeline, which never 
 int64 age                   # Nanoseconds from capture to this sending
 uint8[] jpeg                # Empty: it was too dark to see
 ViewPose pose
-int64 oldest_held           # The lowest seq of this camera that is not acknowledged yet; 0 if none
+int64 oldest_held           # The lowest and highest seq of this camera that the sender can send
+int64 newest_held           # again, as they are not acknowledged yet; both 0 if there is none

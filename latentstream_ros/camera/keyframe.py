@@ -40,5 +40,5 @@ class Keyframe:
     """When it was taken, on the camera node's timeline."""
     jpeg: bytes
     pose: Pose | None = None
-    oldest_held: int = 0
-    """The lowest `seq` of this camera that its sender can still send again; 0 if it holds none."""
+    held: range = range(0)
+    """From the lowest to the highest `seq` of this camera that its sender can send again."""

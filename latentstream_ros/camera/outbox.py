@@ -33,9 +33,13 @@ class Outbox:
             self._remove(next(iter(self._held)))
             self.lost += 1
 
-    def oldest(self, camera: str) -> int:
-        """The lowest sequence number of that camera that is held, or 0."""
-        return next((held.seq for held in self._held if held.camera == camera), 0)
+    def range_held(self, camera: str) -> range:
+        """From the lowest to the highest sequence number of that camera that is held."""
+        first, last = (
+            next((held.seq for held in order if held.camera == camera), None)
+            for order in (self._held, reversed(self._held))
+        )
+        return range(0) if first is None or last is None else range(first, last + 1)
 
     def acknowledge(self, frame_id: FrameId) -> None:
         if frame_id in self._held:

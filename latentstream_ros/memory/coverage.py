@@ -38,15 +38,14 @@ class Window:
 
 def count_waiting(snapshot: Snapshot, window: Window) -> int:
     """The frames of the window that cannot be searched yet."""
-    cameras = snapshot.cameras_named(window.camera)
-    return sum(len(window.clip(snapshot.waiting(camera))) for camera in cameras)
+    return sum(len(window.clip(times)) for times in snapshot.waiting(window.camera).values())
 
 
 def count_unglimpsed(snapshot: Snapshot, window: Window) -> int:
     """Those of them that are more than a moment away from any frame that can."""
     count = 0
-    for camera in snapshot.cameras_named(window.camera):
-        if len(waiting := window.clip(snapshot.waiting(camera))):
+    for camera, times in snapshot.waiting(window.camera).items():
+        if len(waiting := window.clip(times)):
             apart = spans.distances(waiting, snapshot.history.times_of(camera))
             count += int((apart > _NEAR).sum())
     return count
@@ -57,8 +56,8 @@ def coverage_of(snapshot: Snapshot, window: Window) -> Coverage:
     record, nothing = snapshot.history.record, spans.as_spans()
     boot = record.boots[-1]
     tracks: dict[str, tuple[Spans, Spans, Spans]] = {}
-    for camera in snapshot.cameras:
-        waiting = spans.starting_at(snapshot.waiting(camera), boot.period - 1)
+    for camera, times in snapshot.waiting("").items():
+        waiting = spans.starting_at(times, boot.period - 1)
         tracks[camera] = (
             _still_running(record.watched.get(camera, nothing), snapshot.now, boot.slack),
             spans.joined(waiting, gap=boot.period // 2),
@@ -74,7 +73,7 @@ def coverage_of(snapshot: Snapshot, window: Window) -> Coverage:
     cuts = np.union1d((edges + np.array([0, 1])).clip(since, until + 1), [since, until + 1])
     starts, shares = cuts[:-1], np.diff(cuts) / (until + 1 - since)
     indexed, waits, dark = np.zeros((3, len(starts)), bool)
-    for camera in snapshot.cameras_named(window.camera):
+    for camera in (name for name in tracks if window.camera in ("", name)):
         own_watched, own_waits, own_dark = (spans.contain(each, starts) for each in tracks[camera])
         indexed |= own_watched & ~own_waits & ~own_dark
         waits |= own_waits

@@ -28,6 +28,7 @@ from latentstream_ros.memory.snapshot import CameraState, Snapshot
 from latentstream_ros.memory.spans import EARLIEST
 from latentstream_ros.memory.store import Frame, FrameStore
 from latentstream_ros.memory.thinning import plan_thinning
+from latentstream_ros.memory.undelivered import Undelivered
 from latentstream_ros.models.numerics import require_finite
 from latentstream_ros.models.protocols import LatentModel, Model, VisualTokens
 from latentstream_ros.models.siglip import Siglip
@@ -67,7 +68,8 @@ class Memory:
         self._lock = threading.RLock()
         # Held by whatever changes the caches, for longer than a snapshot should have to wait.
         self._writing = threading.RLock()
-        self._arrivals: dict[str, Arrivals] = defaultdict(lambda: Arrivals(self._period))
+        self._arrivals: dict[str, Arrivals] = defaultdict(Arrivals)
+        self._undelivered: dict[str, Undelivered] = defaultdict(lambda: Undelivered(self._period))
         self._index = FrameIndex(config.memory.novelty)
         self._hsm = Hsm(config.memory)
         self._tokens: LRUCache[int, VisualTokens] = LRUCache(
@@ -81,12 +83,19 @@ class Memory:
     def clock_is_behind(self) -> bool:
         return self._logbook.clock_is_behind
 
+    def expect(self, keyframe: Keyframe, age: int) -> None:
+        """Counts a keyframe, and all that its sender holds, as waiting until each is added."""
+        with self._lock:
+            self._undelivered[keyframe.id.camera].hear(keyframe, age, self.now())
+
     def add(self, keyframe: Keyframe, age: int) -> Frame | None:
         """Stores a keyframe that was `age` old when sent. None if dark, forgotten or a repeat."""
+        self.expect(keyframe, age)
         if self._is_full():
             raise MemoryFullError
         with self._lock:
             camera, now = keyframe.id.camera, self.now()
+            self._undelivered[camera].deliver(keyframe)
             time = self._arrivals[camera].place(keyframe, age, now)
             if keyframe.pose and time == self._arrivals[camera].newest:
                 self.map_id = keyframe.pose.map_id
@@ -177,14 +186,13 @@ class Memory:
         with self._lock:
             now = self.now()
             cameras = {
-                name: CameraState(
-                    arrivals.newest, arrivals.dark, self._index.newest(name), arrivals.held(now)
-                )
+                name: CameraState(arrivals.newest, arrivals.dark, self._index.newest(name))
                 for name, arrivals in self._arrivals.items()
                 if arrivals.newest is not None
             }
             history = replace(self._index.history(), record=self._logbook.record)
-            return Snapshot(now, history, self._hsm.bank, cameras, self.backlog)
+            undelivered = {name: each.times(now) for name, each in self._undelivered.items()}
+            return Snapshot(now, history, self._hsm.bank, cameras, self.backlog, undelivered)
 
     def date_of(self, time: int) -> datetime | None:
         """The local date and time of a memory time; None if the clock tells no date."""

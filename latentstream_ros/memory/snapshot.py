@@ -10,6 +10,8 @@ from latentstream_ros.memory.hsm import Bank
 from latentstream_ros.memory.index import History
 from latentstream_ros.memory.spans import Times
 
+_NONE = np.empty(0, np.int64)
+
 
 @dataclass(frozen=True)
 class CameraState:
@@ -17,8 +19,6 @@ class CameraState:
     """The time of its newest frame."""
     dark: bool
     newest_indexed: int | None
-    held: Times
-    """The likely times of frames that the camera node holds, and has yet to deliver."""
 
 
 @dataclass(frozen=True)
@@ -30,6 +30,8 @@ class Snapshot:
     bank: Bank
     cameras: Mapping[str, CameraState]
     backlog: Backlog
+    undelivered: Mapping[str, Times]
+    """For each camera, the likely times of the frames that its node still holds."""
 
     @property
     def latest(self) -> int:
@@ -40,6 +42,12 @@ class Snapshot:
         """That one or, if the name is empty, all."""
         return {camera: state for camera, state in self.cameras.items() if name in ("", camera)}
 
-    def waiting(self, camera: str) -> Times:
-        """The times of that camera's frames that cannot be searched yet, wherever they are."""
-        return np.concatenate([self.backlog.times(camera), self.cameras[camera].held])
+    def waiting(self, name: str) -> dict[str, Times]:
+        """For that camera or all, the times of frames not searchable yet, wherever they are."""
+        return {
+            camera: np.concatenate(
+                [self.backlog.times(camera), self.undelivered.get(camera, _NONE)]
+            )
+            for camera in self.cameras.keys() | self.undelivered.keys()
+            if name in ("", camera)
+        }

@@ -1,5 +1,6 @@
 """Image topics in, keyframes out. Needs no torch, so it can run on the smallest robot."""
 
+import dataclasses
 import functools
 import importlib.util
 import time
@@ -95,8 +96,8 @@ class CameraNode(ManagedNode):
             self._publish(keyframe)
 
     def _publish(self, keyframe: Keyframe) -> None:
-        oldest_held = self._outbox.oldest(keyframe.id.camera)
-        self._keyframes.publish(to_keyframe(keyframe, self._timeline.now(), oldest_held))
+        keyframe = dataclasses.replace(keyframe, held=self._outbox.range_held(keyframe.id.camera))
+        self._keyframes.publish(to_keyframe(keyframe, self._timeline.now()))
 
     def _on_ack(self, ack: msg.KeyframeAck) -> None:
         self._outbox.acknowledge(frame_id_of(ack))

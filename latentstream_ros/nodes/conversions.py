@@ -45,7 +45,7 @@ def from_pose(view: msg.ViewPose) -> Pose | None:
     return Pose.of(view.pose, view.frame_id, view.map_id) if view.known else None
 
 
-def to_keyframe(keyframe: Keyframe, now: int, oldest_held: int) -> msg.Keyframe:
+def to_keyframe(keyframe: Keyframe, now: int) -> msg.Keyframe:
     return msg.Keyframe(
         **keyframe.id._asdict(),
         stamp=to_time(keyframe.stamp),
@@ -53,7 +53,8 @@ def to_keyframe(keyframe: Keyframe, now: int, oldest_held: int) -> msg.Keyframe:
         age=now - keyframe.captured,
         jpeg=array.array("B", keyframe.jpeg),
         pose=to_pose(keyframe.pose),
-        oldest_held=oldest_held,
+        oldest_held=keyframe.held[0] if keyframe.held else 0,
+        newest_held=keyframe.held[-1] if keyframe.held else 0,
     )
 
 
@@ -63,7 +64,8 @@ def frame_id_of(message: Any) -> FrameId:
 
 def from_keyframe(message: msg.Keyframe) -> Keyframe:
     stamp, jpeg, pose = from_time(message.stamp), bytes(message.jpeg), from_pose(message.pose)
-    return Keyframe(frame_id_of(message), stamp, message.captured, jpeg, pose, message.oldest_held)
+    held = range(message.oldest_held, message.newest_held + 1) if message.newest_held else range(0)
+    return Keyframe(frame_id_of(message), stamp, message.captured, jpeg, pose, held)
 
 
 def from_request(message: Any, timeline: Timeline) -> Request:

@@ -67,8 +67,11 @@ class MemoryNode(ManagedNode):
 
     def _on_keyframe(self, message: msg.Keyframe) -> None:
         recorder, keyframe = self._engine.recorder, from_keyframe(message)
+        if not recorder:
+            return
         # Without a clock a frame cannot be given its time, so it waits in the camera node.
-        if not (self.active and recorder) or self.awaits_clock:
+        if not self.active or self.awaits_clock:
+            recorder.memory.expect(keyframe, message.age)
             return
         try:
             if recorder.add(keyframe, message.age):

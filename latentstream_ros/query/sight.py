@@ -16,7 +16,7 @@ def require_frames(inquiry: Inquiry) -> None:
     if cameras and request.camera and request.camera not in cameras:
         raise InputError(f"there is no camera {request.camera!r}; there are {', '.join(cameras)}")
     if not len(inquiry.history):
-        if request.scope != "now" or not _blindness(inquiry):
+        if cameras and not (request.scope == "now" and _blindness(inquiry)):
             require_indexed(inquiry)
         raise _blindness(inquiry) or UnansweredError(Status.NO_FRAMES, "the memory holds no frame")
     restrict(inquiry, request.since, request.until)

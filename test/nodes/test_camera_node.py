@@ -123,5 +123,5 @@ def test_an_empty_list_is_a_setting_and_an_unavailable_transition_is_refused(rob
         assert not robot.call(ChangeState, name, transition=transition).success
     newest = max(each.seq for each in keyframes)
     until(lambda: keyframes[-1].seq > newest)
-    assert keyframes[-1].oldest_held == 1
+    assert keyframes[-1].oldest_held == 1 and keyframes[-1].newest_held > newest
     assert node.end() == 0 and "Traceback" not in node.log

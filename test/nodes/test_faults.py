@@ -36,7 +36,7 @@ class Sender:
             self._seq, now = self._seq + 1, time.monotonic_ns()
             frame_id = FRAME.id._replace(seq=self._seq)
             frame = replace(FRAME, id=frame_id, captured=now - age * SECOND)
-            self._publisher.publish(to_keyframe(frame, now, 0))
+            self._publisher.publish(to_keyframe(frame, now))
             time.sleep(0.005)
 
 
@@ -71,7 +71,7 @@ def test_frames_wait_for_the_first_clock_and_a_backlog_is_a_warning(robot, light
     assert robot.client.ask("What?").status == Answer.NO_FRAMES and not sender.acknowledged
     clock = robot.node.create_publisher(Clock, "/clock", 1)
     robot.node.create_timer(0.05, lambda: clock.publish(Clock(clock=to_time(time.time_ns()))))
-    until(lambda: robot.health("memory")[""] == "OK")
+    until(lambda: "/clock" not in robot.health("memory")[""])
     sender.send(1, age=60)
     given = until(lambda: (given := robot.client.ask("What?")).status == Answer.OK and given)
     assert 59 < given.evidence[0].age < 120 and given.coverage.unrecorded > 0.9

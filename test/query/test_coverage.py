@@ -37,13 +37,11 @@ class Robot:
         ingest, timeline = Ingest(bool(models.encoder)), Timeline(lambda: self.second * SECOND)
         self.memory = Memory(self.config, ingest, timeline, FrameStore(folder))
 
-    def see(self, shot, seconds=1, camera="/image", indexed=True, oldest_held=0):
+    def see(self, shot, seconds=1, camera="/image", indexed=True, held=()):
         for _ in range(seconds):
             self.second += 1
             frame_id = shot.id._replace(camera=camera, seq=self.second)
-            frame = replace(
-                shot, id=frame_id, captured=self.second * SECOND, oldest_held=oldest_held
-            )
+            frame = replace(shot, id=frame_id, captured=self.second * SECOND, held=held)
             if indexed:
                 self.memory.take(frame, 0, self.models.encoder, None)
             else:
@@ -154,12 +152,37 @@ def test_frames_that_the_camera_still_holds_are_waiting_too(quick):
     robot = Robot(quick)
     robot.see(COFFEE, 2)
     robot.second += 100
-    robot.see(COFFEE, oldest_held=3)
+    robot.see(COFFEE, held=range(3, 104))
     assert robot.ask("Have you seen a cat?").message.startswith("100 frames")
-    robot.see(COFFEE, oldest_held=93)
+    robot.see(COFFEE, held=range(93, 105))
     assert robot.ask("Have you seen a cat?").message.startswith("10 frames")
-    robot.see(COFFEE, oldest_held=105)
+    robot.see(COFFEE, held=range(105, 106))
     assert robot.ask("Have you seen a cat?").text == "No."
+
+
+def test_held_frames_are_known_from_the_first_one_sent_again_or_turned_away(quick):
+    robot = Robot(quick)
+    robot.see(COFFEE, 2)
+    robot.second += 100
+    oldest = replace(COFFEE, id=COFFEE.id._replace(seq=3), captured=3 * SECOND, held=range(3, 103))
+    robot.memory.expect(oldest, 99 * SECOND)
+    assert robot.ask("Have you seen a cat?").message.startswith("100 frames")
+    robot.memory.take(oldest, 99 * SECOND, quick.encoder, None)
+    assert robot.ask("Have you seen a cat?").message.startswith("99 frames")
+    robot.second += 11
+    assert robot.ask("Have you seen a cat?").text == "No."
+
+
+def test_what_came_next_is_not_known_across_a_gap(quick):
+    robot, question = Robot(quick), "What did you see right after the cat?"
+    robot.see(CAT, 3)
+    robot.second += 600
+    robot.see(COFFEE, 3)
+    assert robot.ask(question).status == Status.UNSURE
+    robot = Robot(quick)
+    robot.see(CAT, 3)
+    robot.see(COFFEE, 3)
+    assert robot.ask(question).evidence[0].time == 4 * SECOND
 
 
 @given(

@@ -156,6 +156,8 @@ def beside(inquiry: Inquiry, reading: Reading) -> Finding:
         raise UnansweredError(
             Status.NOT_SEEN, f"nothing else is in memory on that side of {phrases[-1]!r}"
         )
+    if different.spells[0] != own.spells[own.ids == sighting.frame.id][0]:
+        raise UnansweredError(Status.UNSURE, f"the camera was off on that side of {phrases[-1]!r}")
     asked = phrases[0] if len(phrases) > 1 else ""
     question = f"What {asked} is in this image?" if asked else "What is in this image?"
     return answer_from(inquiry, reading, inquiry.frames(different[:1]), question)

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from latentstream_ros.camera.keyframe import FrameId
-from latentstream_ros.clock import Timeline
+from latentstream_ros.clock import Timeline, nanoseconds
 from latentstream_ros.config import Config
 from latentstream_ros.errors import InputError
 from latentstream_ros.live.desk import Desk
@@ -18,6 +18,7 @@ from latentstream_ros.live.recorder import Recorder
 from latentstream_ros.live.ticket import Ticket
 from latentstream_ros.live.worker import SETUP, WATCH
 from latentstream_ros.memory.memory import Memory
+from latentstream_ros.memory.spans import EARLIEST
 from latentstream_ros.memory.store import FrameGoneError
 from latentstream_ros.messages import Answer, Request, Status, UnansweredError
 from latentstream_ros.models.hardware import release_heap, trim_heap
@@ -56,6 +57,7 @@ class Engine:
         self._on_fatal, self._on_event = on_fatal, on_event
         self._loading = self._looking = False
         self._failures = self._ticks = 0
+        self._watches_failed_until = EARLIEST
         self._latencies: deque[float] = deque(maxlen=20)
 
     @property
@@ -76,7 +78,7 @@ class Engine:
         except InputError:
             recorder.close()
             raise
-        self.recorder = recorder
+        self.recorder, self._watches_failed_until = recorder, EARLIEST
         recorder.use(self.models)
 
     def close_memory(self, why: str = "the memory was closed") -> None:
@@ -219,8 +221,9 @@ class Engine:
     def _look(self) -> None:
         self._looking = False
         watches, models, worker = self.watches, self.models, self.questions.worker
-        if not (watches and models and self.serving):
+        if not ((recorder := self.recorder) and watches and models and self.serving):
             return
+        newest = int(recorder.memory.snapshot().history.times[-1:].max(initial=EARLIEST))
         outcomes: list[tuple[Answer, bool]] = []
 
         def ask(*arguments: Any) -> Answer:
@@ -235,10 +238,12 @@ class Engine:
 
         with contextlib.suppress(UnansweredError):
             watches.look(models, Hooks(checkpoint), ask)
-        # However many watches there are, they all fail for one reason, which counts once.
+        broken = [given for given, broke in outcomes if broke]
         if any(given.status == Status.OK for given, _ in outcomes):
             self._failures = 0
-        elif broken := [given for given, broke in outcomes if broke]:
+        elif broken and newest > self._watches_failed_until:
+            # One moment's frames count once, however many watches, cameras and looks fail on them.
+            self._watches_failed_until = newest + nanoseconds(0.9 / self.config.camera.sample_rate)
             self._count_failure(broken[-1])
 
     def _load(self) -> None:

@@ -16,6 +16,7 @@ from latentstream_ros.memory.boots import Boot
 
 _FORGOTTEN = "SELECT id FROM frames JOIN forgotten ON time BETWEEN since AND until"
 _JITTER = 1.1
+_POSSIBLE_PERIODS = (SECOND / 30, 100 * SECOND)
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,8 @@ def from_format_1(database: sqlite3.Connection) -> Migration:
         runs.setdefault((camera, run), []).append(numbers)
     tracks = {key: np.array(frames, np.int64) for key, frames in runs.items()}
     steps = np.concatenate([np.empty((0, 3)), *(np.diff(each, axis=0) for each in tracks.values())])
-    period = max(1, round(np.median(steps[:, 2] / steps[:, 0]))) if len(steps) else SECOND
+    usual_step = np.median(steps[:, 2] / steps[:, 0]) if len(steps) else SECOND
+    period = round(np.clip(usual_step, *_POSSIBLE_PERIODS))
 
     forgotten = spans.as_spans(database.execute("SELECT since, until FROM forgotten").fetchall())
     forgotten = spans.joined(forgotten.clip(spans.EARLIEST, spans.LATEST))

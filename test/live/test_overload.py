@@ -193,10 +193,13 @@ def test_watches_that_fail_on_one_frame_are_one_failure(serve, models, monkeypat
     for name in ("cat", "dog", "cow"):
         server.engine.watches.add(Watch(name, f"Is there a {name}?"))
     for frames in (1, 2, 3):
+        calls = server.engine.watches.calls
         server.see(COFFEE)
         server.index(1)
-        until(lambda frames=frames: server.engine.watches.calls == 3 * frames)
-        server.settle()
+        until(lambda calls=calls: server.engine.watches.calls == calls + 3)
+        for _ in range(3):  # Each frame of a backlog brings another look at the same newest one.
+            server.engine._on_frame()
+            server.settle()
         assert bool(server.fatal) == (frames == 3)
     assert [event.state for event in server.events] == ["unknown"] * 3
 

@@ -16,7 +16,7 @@ from PIL.Image import DecompressionBombError
 
 from latentstream_ros.camera.decode import BadImageError
 from latentstream_ros.camera.keyframe import Keyframe
-from latentstream_ros.clock import Timeline, nanoseconds
+from latentstream_ros.clock import SECOND, Timeline, nanoseconds
 from latentstream_ros.config import Config
 from latentstream_ros.memory.arrival import Arrivals
 from latentstream_ros.memory.backlog import Backlog
@@ -32,6 +32,8 @@ from latentstream_ros.memory.undelivered import Undelivered
 from latentstream_ros.models.numerics import require_finite
 from latentstream_ros.models.protocols import LatentModel, Model, VisualTokens
 from latentstream_ros.models.siglip import Siglip
+
+_OLDEST = 10 * 365 * 86400 * SECOND
 
 
 class MemoryFullError(Exception):
@@ -86,7 +88,7 @@ class Memory:
     def expect(self, keyframe: Keyframe, age: int) -> None:
         """Counts a keyframe, and all that its sender holds, as waiting until each is added."""
         with self._lock:
-            self._undelivered[keyframe.id.camera].hear(keyframe, age, self.now())
+            self._undelivered[keyframe.id.camera].hear(keyframe, _plausible(age), self.now())
 
     def add(self, keyframe: Keyframe, age: int) -> Frame | None:
         """Stores a keyframe that was `age` old when sent. None if dark, forgotten or a repeat."""
@@ -96,7 +98,7 @@ class Memory:
         with self._lock:
             camera, now = keyframe.id.camera, self.now()
             self._undelivered[camera].deliver(keyframe)
-            time = self._arrivals[camera].place(keyframe, age, now)
+            time = max(self._arrivals[camera].place(keyframe, _plausible(age), now), now - _OLDEST)
             if keyframe.pose and time == self._arrivals[camera].newest:
                 self.map_id = keyframe.pose.map_id
             self._logbook.hear(keyframe, time)
@@ -335,6 +337,11 @@ class Memory:
             times = np.concatenate([history.times_of(camera), self.backlog.times(camera)])
             if len(times):
                 self._arrivals[camera].recall(int(times.max()))
+
+
+def _plausible(age: int) -> int:
+    """No frame comes from the future, and one bad message must not push times out of 64 bits."""
+    return min(max(age, 0), _OLDEST)
 
 
 def _is_sound(saved_vector: bytes) -> bool:

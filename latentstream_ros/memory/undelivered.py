@@ -29,7 +29,7 @@ class Undelivered:
         held = (keyframe.held or range(seq, seq + 1))[-_MOST:]
         self._times = {each: time for each, time in self._times.items() if each >= held.start}
         for each in range(max(held.start, self._highest_seq + 1), held.stop):
-            self._times[each] = min(now, now - age + (each - seq) * self._period)
+            self._times[each] = min(now, now - age + max(each - seq, -_MOST) * self._period)
         self._highest_seq, self._heard = max(self._highest_seq, held.stop - 1), now
 
     def deliver(self, keyframe: Keyframe) -> None:

@@ -1,5 +1,7 @@
+from dataclasses import astuple, replace
 from unittest import mock
 
+import pytest
 import tiny
 import torch
 from footage import keyframe, photo
@@ -9,6 +11,7 @@ from hypothesis import strategies as st
 from latentstream_ros.clock import SECOND, Timeline
 from latentstream_ros.config import Config
 from latentstream_ros.memory.arrival import Arrivals
+from latentstream_ros.memory.coverage import Window, coverage_of
 from latentstream_ros.memory.index import FrameIndex
 from latentstream_ros.memory.memory import Ingest, Memory
 
@@ -66,3 +69,23 @@ def test_a_frame_is_stored_once_and_encoded_once():
         assert [memory.take(frame, 0, None, model) for _ in range(2)] == [True, False]
         memory.tokens(memory.store.get(int(memory.snapshot().history.ids[0])), model)
     assert encode.call_count == len(memory.snapshot().history) == 1
+
+
+INT64 = st.sampled_from([-(2**63), -1, 0, 1, 2**63 - 1]) | st.integers(-(2**63), 2**63 - 1)
+
+
+@given(st.lists(st.tuples(INT64, INT64, INT64, INT64, st.booleans()), max_size=3))
+def test_no_numbers_in_a_keyframe_break_the_memory(messages):
+    memory = Memory(Config(), Ingest(), Timeline(lambda: 1_800_000_000 * SECOND))
+    sound = keyframe(photo("coffee.png").resize((8, 8)), 0)
+    for seq, captured, age, held, dark in messages:
+        frame = replace(sound, id=sound.id._replace(seq=seq), captured=captured)
+        frame = replace(
+            frame, held=range(held, min(held + 5, 2**63)), jpeg=b"" if dark else frame.jpeg
+        )
+        memory.take(frame, age, None, None)
+        snapshot = memory.snapshot()
+        assert snapshot.latest - snapshot.now < SECOND
+        assert sum(astuple(coverage_of(snapshot, Window()))[:4]) == pytest.approx(1)
+    memory.forget(None, None)
+    assert not len(memory.snapshot().history)

@@ -61,7 +61,8 @@ class World:
 
 
 def resident_mb() -> float:
-    return int(re.findall(r"VmRSS:\s+(\d+)", Path("/proc/self/status").read_text())[0]) / 1000
+    """Without the pages of library files, which the system takes back as it likes."""
+    return int(re.findall(r"RssAnon:\s+(\d+)", Path("/proc/self/status").read_text())[0]) / 1000
 
 
 def main(folder: Path, days: int) -> None:

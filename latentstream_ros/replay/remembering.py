@@ -57,9 +57,11 @@ def remember(
         tag = uuid.uuid4().hex[:8]
         store.set_notes({key: (tag, shift)})
 
-    keyframes = _not_yet_taken(recording, config, {c: at - shift for c, at in reached.items()})
+    reached = {camera: saved_time - shift for camera, saved_time in reached.items()}
+    keyframes = _not_yet_taken(recording, config, reached)
     first = next(keyframes, None)
-    now = first[0] if first else max(reached.values(), default=shift) - shift
+    # The memory opens at the first new frame, and its clock then follows the loop below.
+    now = first[0] if first else max(reached.values(), default=recording.start)
     memory = Memory(config, Ingest(embeddings=True), Timeline(lambda: now + shift), store)
     added = 0
     try:

@@ -61,7 +61,9 @@ class ModelConfig:
     )
     served_model: str = _setting("", "The model's name on that server, if it offers several.")
     encoder: str = _setting(
-        "timm/ViT-B-16-SigLIP2", "The SigLIP encoder, in open_clip format: a hub name or a folder."
+        "auto",
+        "The SigLIP encoder, in open_clip format: a hub name or a folder. `auto` is "
+        "`timm/ViT-B-16-SigLIP2`, or its `-512` on a GPU.",
     )
     device: str = _setting("auto", "`auto`, `cpu`, `cuda` or `cuda:N`.")
     dtype: str = _setting(

@@ -23,6 +23,7 @@ from latentstream_ros.clock import SECOND
 from latentstream_ros.config import Config
 from latentstream_ros.memory.boots import Boot
 from latentstream_ros.memory.store import FrameStore
+from latentstream_ros.models.hardware import encoder_name
 from latentstream_ros.nodes.conversions import to_time
 
 
@@ -37,7 +38,7 @@ def fill(folder: Path, start: int, count: int) -> None:
             )
             assert frame
             vector = (rng.standard_normal(768) / 768**0.5).astype(np.float16)
-            store.put_embedding(frame.id, Config().models.encoder, 1, vector.tobytes())
+            store.put_embedding(frame.id, encoder_name(Config().models), 1, vector.tobytes())
 
 
 def megabytes(folder: Path) -> int:

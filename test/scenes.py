@@ -1,6 +1,7 @@
 """A real memory with a made-up encoder and a clock that the test sets."""
 
 import copy
+import functools
 import os
 
 import numpy as np
@@ -12,12 +13,21 @@ from latentstream_ros.clock import SECOND, Timeline
 from latentstream_ros.config import Config
 from latentstream_ros.memory.memory import Ingest, Memory
 from latentstream_ros.memory.store import FrameStore
+from latentstream_ros.models.regions import merge_patches
 
 TODAY = 1_800_000_000
 
 
 def noise(seed, side=64):
     return Image.fromarray(np.random.default_rng(seed).integers(0, 256, (side, side, 3), np.uint8))
+
+
+@functools.cache
+def plain_scene(number, width):
+    """What an encoder makes of a picture that shows one thing all over."""
+    vector = torch.eye(width)[number]
+    grain = torch.randn(6, 6, width, generator=torch.Generator().manual_seed(number))
+    return vector, merge_patches(vector, vector + grain / 100)
 
 
 class Robot:
@@ -30,8 +40,8 @@ class Robot:
         self.memory = Memory(Config().updated(settings), ingest, timeline, FrameStore(folder))
         self.run = os.urandom(4).hex()
 
-    def embed_picture(self, _):
-        return torch.eye(64)[self.scene]
+    def embed_with_regions(self, _):
+        return plain_scene(self.scene, 64)
 
     def see(self, scene, seconds=1, picture=None):
         self.scene = scene
@@ -72,10 +82,10 @@ def remembering_pictures(encoder):
     """The same encoder, but it embeds each picture only once."""
     vectors, quick = {}, copy.copy(encoder)
 
-    def embed_picture(picture):
+    def embed_with_regions(picture):
         if (pixels := picture.tobytes()) not in vectors:
-            vectors[pixels] = encoder.embed_picture(picture)
+            vectors[pixels] = encoder.embed_with_regions(picture)
         return vectors[pixels]
 
-    quick.embed_picture = embed_picture
+    quick.embed_with_regions = embed_with_regions
     return quick

@@ -9,7 +9,7 @@ from tokenizers import Tokenizer, decoders, models, pre_tokenizers, trainers
 
 from latentstream_ros.config import ModelConfig
 from latentstream_ros.errors import InputError
-from latentstream_ros.models.hardware import Hardware
+from latentstream_ros.models.hardware import Hardware, encoder_name
 from latentstream_ros.models.loading import as_stock, model_name
 from latentstream_ros.models.siglip import Siglip
 from latentstream_ros.models.stock import StockModel
@@ -169,7 +169,7 @@ def random_model(config: ModelConfig) -> StockModel:
 
 
 def random_encoder(config: ModelConfig) -> Siglip:
-    hardware, name = Hardware.choose(config), config.encoder.rpartition("/")[2]
+    hardware, name = Hardware.choose(config), encoder_name(config).rpartition("/")[2]
     if "SigLIP" not in name or name not in open_clip.list_models():
         raise InputError(
             f"--random-weights needs a SigLIP encoder that open_clip knows, not {name}"

@@ -109,12 +109,13 @@ def lengthen(memory: Memory, hours: float, models: Models, config: Config) -> Me
     # Room for the pictures, which a robot would keep on disk, so that nothing is thinned out.
     roomy = config.updated({"ram_mb": max(config.memory.ram_mb, 48 * hours)})
     longer = Memory(roomy, memory.ingest, Timeline(lambda: 0))
-    scenes = [(_jpeg(blur), models.encoder.embed_picture(blur)) for blur in _blurs(_SCENES)]
+    scenes = [(_jpeg(blur), models.encoder.embed_with_regions(blur)) for blur in _blurs(_SCENES)]
     for second in range(-round(hours * 3600) - len(history) + 1, -len(history) + 1):
-        jpeg, vector = scenes[second // NOVEL_EVERY % _SCENES]
+        jpeg, embedded = scenes[second // NOVEL_EVERY % _SCENES]
         frame = longer.add(_keyframe(second, jpeg), -second * SECOND)
         assert frame
-        longer.embed(frame, cast("Any", SimpleNamespace(embed_picture=lambda _, v=vector: v)))
+        known = SimpleNamespace(embed_with_regions=lambda _, embedded=embedded: embedded)
+        longer.embed(frame, cast("Any", known))
     for second, frame_id in enumerate(history.ids.tolist(), 1 - len(history)):
         frame = longer.add(_keyframe(second, memory.store.get(frame_id).jpeg), -second * SECOND)
         assert frame

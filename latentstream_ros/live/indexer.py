@@ -68,8 +68,10 @@ class Indexer:
     def _step(self) -> bool:
         """Returns whether there was a frame to try."""
         models = self._models
-        if not models or (frame_id := self._next()) is None:
+        if not models:
             return False
+        if (frame_id := self._next()) is None:
+            return self._add_old_regions(models)
         began = time.monotonic()
         try:
             frame = self._memory.frame(frame_id)
@@ -84,6 +86,14 @@ class Indexer:
             self._durations.append(time.monotonic() - began)
             self._failures_in_a_row = 0
             self._on_embedded(frame, wants_tokens)
+        return True
+
+    def _add_old_regions(self, models: Models) -> bool:
+        """Only while no frame waits, so nobody who waits for the backlog waits for this."""
+        if not (models.encoder and self._memory.lacking_regions):
+            return False
+        self._loop.idle.set()
+        self._memory.gain_regions(models.encoder)
         return True
 
     def _next(self) -> int | None:

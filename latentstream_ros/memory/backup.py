@@ -32,7 +32,6 @@ def back_up(folder: Path, out: Path) -> int:
 def _finish_erasing(copy: sqlite3.Connection) -> None:
     """A `forget` that was under way has left pictures without frames."""
     if copy.execute("SELECT 1 FROM notes WHERE key = ?", [schema.ERASING]).fetchall():
-        copy.executescript(
-            f"PRAGMA secure_delete = ON; DELETE FROM embeddings WHERE id IN ({schema.ORPHANS});"
-            f"DELETE FROM pictures WHERE id IN ({schema.ORPHANS});"
-        )
+        orphans = [row[0] for row in copy.execute(schema.ORPHANS)]
+        copy.execute("PRAGMA secure_delete = ON")
+        schema.commit(copy, schema.deletions(orphans))

@@ -7,6 +7,8 @@ from latentstream_ros.config import MemoryConfig
 _LOG_BYTES = 4e6
 THIN_FROM = 0.9
 """The fill at which thinning starts. The rest takes new frames while it works."""
+ROOM_TO_SPARE = 0.8
+"""The fill below which there is room for what the memory can do without."""
 
 
 @dataclass(frozen=True)
@@ -14,6 +16,7 @@ class Budget:
     """In bytes. The tenth of the RAM that is left over is for HSM and the queues."""
 
     tokens: float
+    regions: float
     searchable: float
     """For the SigLIP cache, and any frames that are held in RAM."""
     disk: float
@@ -21,7 +24,7 @@ class Budget:
     @classmethod
     def of(cls, config: MemoryConfig) -> "Budget":
         ram = config.ram_mb * 1e6
-        return cls(0.25 * ram, 0.65 * ram, config.disk_mb * 1e6 - _LOG_BYTES)
+        return cls(0.1 * ram, 0.15 * ram, 0.65 * ram, config.disk_mb * 1e6 - _LOG_BYTES)
 
     def fill(self, index_bytes: int, ram_bytes: int, disk_bytes: int) -> tuple[float, float]:
         """Of the RAM and the disk, from 0 to 1. The index counts twice: thinning copies it."""

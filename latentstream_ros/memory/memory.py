@@ -7,12 +7,14 @@ from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import partial
 from typing import Literal
 
 import numpy as np
 import torch
 from cachetools import LRUCache
 from PIL.Image import DecompressionBombError
+from torch import Tensor
 
 from latentstream_ros.camera.decode import BadImageError
 from latentstream_ros.camera.keyframe import Keyframe
@@ -20,17 +22,20 @@ from latentstream_ros.clock import SECOND, Timeline, nanoseconds
 from latentstream_ros.config import Config
 from latentstream_ros.memory.arrival import Arrivals
 from latentstream_ros.memory.backlog import Backlog
-from latentstream_ros.memory.budget import THIN_FROM, Budget
+from latentstream_ros.memory.budget import ROOM_TO_SPARE, THIN_FROM, Budget
 from latentstream_ros.memory.hsm import Hsm
-from latentstream_ros.memory.index import FrameIndex
+from latentstream_ros.memory.index import FrameIndex, History
 from latentstream_ros.memory.logbook import Logbook
+from latentstream_ros.memory.region_cache import RegionCache, most_useful
 from latentstream_ros.memory.snapshot import CameraState, Snapshot
 from latentstream_ros.memory.spans import EARLIEST
-from latentstream_ros.memory.store import Frame, FrameStore
+from latentstream_ros.memory.store import Frame, FrameGoneError, FrameStore
 from latentstream_ros.memory.thinning import plan_thinning
 from latentstream_ros.memory.undelivered import Undelivered
+from latentstream_ros.models.hardware import encoder_name
 from latentstream_ros.models.numerics import require_finite
 from latentstream_ros.models.protocols import LatentModel, Model, VisualTokens
+from latentstream_ros.models.regions import Regions
 from latentstream_ros.models.siglip import Siglip
 
 _OLDEST = 10 * 365 * 86400 * SECOND
@@ -73,6 +78,12 @@ class Memory:
         self._arrivals: dict[str, Arrivals] = defaultdict(Arrivals)
         self._undelivered: dict[str, Undelivered] = defaultdict(lambda: Undelivered(self._period))
         self._index = FrameIndex(config.memory.novelty)
+        self._encoder_name = encoder_name(config.models)
+        self.regions = RegionCache(
+            self._budget.regions, partial(self.store.regions, self._encoder_name)
+        )
+        self.lacking_regions: list[int] = []
+        """Searchable frames that were saved without regions, the most useful last."""
         self._hsm = Hsm(config.memory)
         self._tokens: LRUCache[int, VisualTokens] = LRUCache(
             self._budget.tokens, lambda t: t.features.nbytes
@@ -118,20 +129,39 @@ class Memory:
         except (OSError, DecompressionBombError) as error:
             self.discard([frame.id])
             raise BadImageError("undecodable image", f"a keyframe of {frame.camera}") from error
-        embeds = encoder and self.ingest.embeddings
-        vector = encoder.embed_picture(picture).half() if encoder and embeds else torch.empty(0)
-        require_finite(vector, "the encoder")
+        vector, regions = torch.empty(0), None
+        if encoder and self.ingest.embeddings:
+            vector, regions = encoder.embed_with_regions(picture)
+        require_finite(vector := vector.half(), "the encoder")
         with self._writing:
             with self._lock:
                 if (time := self._time_of(frame.id)) is None:
                     return False
                 event = self._index.add(frame.id, frame.camera, time, frame.pose, vector)
+                if regions is not None:
+                    self.regions.add(frame.id, event == frame.id, regions)
                 self._logbook.mark_watched(frame.camera, [frame.id], [time])
                 self.backlog = self.backlog.without([frame.id])
-            if embeds:
-                name = self._config.models.encoder
-                self.store.put_embedding(frame.id, name, event, vector.numpy().tobytes())
+            if regions is not None:
+                self._save_embedding(frame.id, event, vector, regions)
         return self.ingest.tokens == "all" or (self.ingest.tokens == "novel" and event == frame.id)
+
+    def gain_regions(self, encoder: Siglip) -> None:
+        """For the last frame of `lacking_regions`. One that fails is left until the next start."""
+        frame_id = self.lacking_regions.pop()
+        try:
+            _, regions = encoder.embed_with_regions(self.store.get(frame_id).picture())
+        except (FrameGoneError, OSError):
+            return
+        with self._writing:
+            history = self.snapshot().history
+            if not len(own := history[history.ids == frame_id]):
+                return
+            event = int(own.events[0])
+            self.regions.add(frame_id, event == frame_id, regions)
+            # No frame of an older memory is thinned out to make room for them.
+            if self.fill()[1] < ROOM_TO_SPARE:
+                self._save_embedding(frame_id, event, own.vectors()[0].half(), regions)
 
     def consolidate(self, frame: Frame, model: LatentModel) -> None:
         tokens = self.tokens(frame, model)
@@ -268,6 +298,10 @@ class Memory:
         self.save()
         self.store.close()
 
+    def _save_embedding(self, frame_id: int, event: int, vector: Tensor, regions: Regions) -> None:
+        saved = vector.numpy().tobytes(), regions.tobytes()
+        self.store.put_embedding(frame_id, self._encoder_name, event, *saved)
+
     def _time_of(self, frame_id: int) -> int | None:
         saved = self.store.time_of(frame_id)
         return None if saved is None else saved + int(self._logbook.shifts(frame_id))
@@ -279,6 +313,7 @@ class Memory:
     def _drop(self, ids: list[int]) -> None:
         if ids:
             self._index.remove(ids)
+            self.regions.remove(ids)
             self.backlog = self.backlog.without(ids)
             for frame_id in self._tokens.keys() & set(ids):
                 del self._tokens[frame_id]
@@ -312,7 +347,7 @@ class Memory:
 
     def _restore(self) -> None:
         waiting = defaultdict(list)
-        catalogue = self.store.catalogue(self._config.models.encoder)
+        catalogue = self.store.catalogue(self._encoder_name)
         for frame_id, camera, saved_time, pose, event, saved_vector in catalogue:
             if not self.ingest.embeddings:
                 self._index.add(frame_id, camera, saved_time, pose, torch.empty(0), frame_id)
@@ -330,6 +365,15 @@ class Memory:
             own = history.of_camera(camera)
             self._logbook.mark_watched(camera, own.ids, own.times)
         self._recall_newest()
+        if self.ingest.embeddings and len(history):
+            self._restore_regions(history)
+
+    def _restore_regions(self, history: History) -> None:
+        ids, novel = history.ids, history.ids == history.events
+        saved = np.isin(ids, self.store.ids_with_regions(self._encoder_name))
+        self.regions.fill(ids[saved], novel[saved], history.all_vectors.shape[1])
+        ids, novel = ids[~saved], novel[~saved]
+        self.lacking_regions = ids[most_useful(ids, novel, len(ids))][::-1].tolist()
 
     def _recall_newest(self) -> None:
         history = self._index.history()

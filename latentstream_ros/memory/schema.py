@@ -14,7 +14,8 @@ VERSION = 2
 ERASING = "erasing"
 """The note that stands while pictures of forgotten frames may still be in the file."""
 ORPHANS = "SELECT id FROM pictures WHERE id NOT IN (SELECT id FROM frames)"
-FRAME_TABLES = ("frames", "pictures", "embeddings")
+FRAME_TABLES = ("frames", "pictures", "embeddings", "regions")
+REGIONS = "CREATE TABLE regions (id INTEGER PRIMARY KEY, encoder TEXT NOT NULL, data BLOB NOT NULL)"
 AMONG = "id IN (SELECT value FROM json_each(?))"
 CHUNK = 16
 """Frames written or overwritten in one step, so that the log stays small and others get a turn."""
@@ -48,6 +49,7 @@ CREATE TABLE embeddings (
     event INTEGER NOT NULL,
     vector BLOB NOT NULL
 );
+{REGIONS};
 CREATE TABLE notes (key TEXT PRIMARY KEY, value TEXT NOT NULL);
 COMMIT;
 """

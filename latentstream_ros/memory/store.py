@@ -162,16 +162,33 @@ class FrameStore:
     def has(self, frame_id: int) -> bool:
         return self.time_of(frame_id) is not None
 
-    def put_embedding(self, frame_id: int, encoder: str, event: int, vector: bytes) -> None:
+    def put_embedding(
+        self, frame_id: int, encoder: str, event: int, vector: bytes, regions: bytes = b""
+    ) -> None:
         """Beside its frame. It is only a cache, so a full disk may lose it."""
-        statement = (
-            "INSERT OR REPLACE INTO embeddings SELECT id, ?, ?, ? FROM frames WHERE id = ?",
-            (encoder, event, vector, frame_id),
-        )
+        beside = "FROM frames WHERE id = ?"
+        statements: list[schema.Statement] = [
+            (
+                f"INSERT OR REPLACE INTO embeddings SELECT id, ?, ?, ? {beside}",
+                (encoder, event, vector, frame_id),
+            )
+        ]
+        if regions:
+            insert = f"INSERT OR REPLACE INTO regions SELECT id, ?, ? {beside}"
+            statements.append((insert, (encoder, regions, frame_id)))
         with self._lock:
-            schema.commit(self._ram, [statement])
+            schema.commit(self._ram, statements)
             if not self.disk_fault:
-                self._write([statement])
+                self._write(statements)
+
+    def regions(self, encoder: str, frame_ids: Sequence[int]) -> dict[int, bytes]:
+        """Those of the frames' regions that are saved."""
+        query = f"SELECT id, data FROM regions WHERE encoder = ? AND {AMONG}"
+        return dict(self._region_rows(query, encoder, json.dumps(frame_ids)))
+
+    def ids_with_regions(self, encoder: str) -> list[int]:
+        rows = self._region_rows("SELECT id FROM regions WHERE encoder = ?", encoder)
+        return [row[0] for row in rows]
 
     def catalogue(
         self, encoder: str
@@ -283,6 +300,12 @@ class FrameStore:
             return [
                 row for database in self._databases() for row in database.execute(query, arguments)
             ]
+
+    def _region_rows(self, query: str, *arguments: object) -> list[Any]:
+        """A memory of format 1 has no such table until it is first written to."""
+        with self._lock:
+            current = [each for each in self._databases() if schema.version_of(each) > 1]
+            return [row for database in current for row in database.execute(query, arguments)]
 
     def _values(self, query: str, *arguments: object) -> list[Any]:
         return [row[0] for row in self._rows(query, *arguments)]

@@ -35,6 +35,14 @@ class Hardware:
         return f"{self.device} in {str(self.dtype).removeprefix('torch.')}"
 
 
+def encoder_name(config: ModelConfig) -> str:
+    """The finer encoder finds more small things, for six times the work, which suits a GPU."""
+    if config.encoder != "auto":
+        return config.encoder
+    on_gpu = config.device != "cpu" and torch.cuda.is_available()
+    return "timm/ViT-B-16-SigLIP2-512" if on_gpu else "timm/ViT-B-16-SigLIP2"
+
+
 def release_heap() -> None:
     """Hands freed memory back to the system. Loading leaves hundreds of megabytes of it."""
     gc.collect()

@@ -14,7 +14,7 @@ from transformers import (
 from latentstream_ros.config import ModelConfig
 from latentstream_ros.errors import InputError
 from latentstream_ros.models.backbone import Backbone
-from latentstream_ros.models.hardware import Hardware, release_heap
+from latentstream_ros.models.hardware import Hardware, encoder_name, release_heap
 from latentstream_ros.models.llava import LlavaOnevision
 from latentstream_ros.models.protocols import Model
 from latentstream_ros.models.qwen import QwenVl
@@ -50,7 +50,8 @@ def is_remote(config: ModelConfig) -> bool:
 
 
 def load_encoder(config: ModelConfig) -> Siglip:
-    return Siglip.load(config.encoder, model_folder(config.encoder), Hardware.choose(config))
+    name = encoder_name(config)
+    return Siglip.load(name, model_folder(name), Hardware.choose(config))
 
 
 def load_model(config: ModelConfig) -> Model:

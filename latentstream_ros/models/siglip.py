@@ -1,6 +1,7 @@
 """The light image-text encoder that sees every sampled frame."""
 
 import json
+import math
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -13,14 +14,16 @@ from open_clip.transform import PreprocessCfg, image_transform_v2
 from PIL.Image import Image
 from tokenizers import Tokenizer
 from torch import Tensor
-from torch.nn.functional import layer_norm, normalize
+from torch.nn.functional import adaptive_avg_pool2d, layer_norm, normalize
 
 from latentstream_ros.errors import InputError
 from latentstream_ros.models.hardware import Hardware
 from latentstream_ros.models.numerics import require_finite
 from latentstream_ros.models.packing import pack
+from latentstream_ros.models.regions import Regions, merge_patches
 from latentstream_ros.models.weights import read_tensors, stored_vocabulary
 
+_MOST_PATCHES_A_SIDE = 16
 _WORD_LAYERS = [0, 2, 5]
 _VOCABULARY = "text.token_embedding.weight"
 
@@ -74,8 +77,18 @@ class Siglip:
         )
 
     def embed_picture(self, picture: Image) -> Tensor:
-        pixels = self._preprocess(picture)[None].to(self._hardware.device, self._hardware.dtype)
-        return normalize(self._model.encode_image(pixels).float()).cpu()[0]
+        return self._pool(self._patch_tokens(picture)[None])[0]
+
+    def embed_with_regions(self, picture: Image) -> tuple[Tensor, Regions]:
+        """The picture's vector and its regions, from one pass.
+
+        A patch that goes through the attention pool alone lands in the text's space too.
+        """
+        tokens = self._patch_tokens(picture)
+        whole, side = self._pool(tokens[None])[0], math.isqrt(len(tokens))
+        patches = self._pool(tokens[:, None]).T.unflatten(1, (side, side))
+        patches = adaptive_avg_pool2d(patches, min(side, _MOST_PATCHES_A_SIDE))
+        return whole, merge_patches(whole, patches.permute(1, 2, 0))
 
     def embed_texts(self, texts: Sequence[str]) -> Tensor:
         rows = (self._tokenizer.encode(get_clean_fn("canonicalize")(text)).ids for text in texts)
@@ -109,6 +122,16 @@ class Siglip:
     def log_odds(self, cosine: NDArray[Any]) -> NDArray[Any]:
         """SigLIP's own calibration of a cosine: the log-odds that the text is the caption."""
         return cosine * self._scale + self._bias
+
+    def _patch_tokens(self, picture: Image) -> Tensor:
+        pixels = self._preprocess(picture)[None].to(self._hardware.device, self._hardware.dtype)
+        tokens: Tensor = self._model.visual.trunk.forward_features(pixels)[0]
+        return tokens
+
+    def _pool(self, tokens: Tensor) -> Tensor:
+        """A unit vector for each group of tokens (groups, tokens, width)."""
+        visual = self._model.visual
+        return _finite(normalize(visual.head(visual.trunk.forward_head(tokens)).float()))
 
 
 def _finite(values: Tensor) -> Tensor:

@@ -66,6 +66,8 @@ def remember(
     added = 0
     try:
         index_backlog(memory, models)
+        while memory.lacking_regions and models.encoder:
+            memory.gain_regions(models.encoder)
         for now, keyframe in itertools.chain([first] if first else [], keyframes):
             tagged = replace(keyframe, id=keyframe.id._replace(run=tag + keyframe.id.run))
             added += memory.take(tagged, now - keyframe.captured, models.encoder, None)

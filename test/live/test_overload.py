@@ -10,7 +10,7 @@ import pytest
 import tiny
 import torch
 from footage import keyframe, photo
-from scenes import Undecided, noise, remembering_pictures
+from scenes import Undecided, noise, plain_scene, remembering_pictures
 from waiting import until
 
 from latentstream_ros.clock import SECOND, Timeline
@@ -35,11 +35,11 @@ class Gated:
     def __getattr__(self, name):
         return getattr(self._encoder, name)
 
-    def embed_picture(self, picture):
+    def embed_with_regions(self, picture):
         self.permits.acquire()
         if self.errors and isinstance(error := self.errors.pop(), Exception):
             raise error
-        return self._encoder.embed_picture(picture) if self._encoder else torch.eye(8)[0]
+        return self._encoder.embed_with_regions(picture) if self._encoder else plain_scene(0, 8)
 
 
 class Server:

@@ -24,6 +24,7 @@ from latentstream_ros.memory.index import FrameIndex
 from latentstream_ros.memory.memory import Ingest, Memory
 from latentstream_ros.memory.store import FrameStore
 from latentstream_ros.memory.thinning import cheapest
+from latentstream_ros.models.hardware import encoder_name
 from latentstream_ros.query.inquiry import Models
 from latentstream_ros.replay.saved import reopen
 
@@ -98,7 +99,7 @@ def test_another_encoder_rebuilds_the_cache_from_the_frames(tmp_path):
 def test_an_empty_or_overflowed_embedding_is_made_again(tmp_path, vector):
     robot = Robot(tmp_path)
     robot.see(1, 3)
-    robot.memory.store.put_embedding(2, Config().models.encoder, 1, vector)
+    robot.memory.store.put_embedding(2, encoder_name(Config().models), 1, vector)
     robot.close()
     assert Robot(tmp_path).memory.backlog.ids == [2]
 

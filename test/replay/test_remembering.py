@@ -2,9 +2,9 @@ import contextlib
 import time
 
 import pytest
-import torch
 from footage import photo, write_video
 from images import rgb, write_bag
+from scenes import plain_scene
 
 from latentstream_ros.clock import SECOND
 from latentstream_ros.config import Config
@@ -25,11 +25,11 @@ class Encoder:
     def __init__(self, last=0):
         self._left = last
 
-    def embed_picture(self, _):
+    def embed_with_regions(self, _):
         self._left -= 1
         if not self._left:
             raise KeyboardInterrupt
-        return torch.eye(8)[0]
+        return plain_scene(0, 8)
 
 
 def run(path, folder, interrupted_at=0):

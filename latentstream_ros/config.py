@@ -65,6 +65,9 @@ class ModelConfig:
         "The SigLIP encoder, in open_clip format: a hub name or a folder. `auto` is "
         "`timm/ViT-B-16-SigLIP2`, or its `-512` on a GPU.",
     )
+    calibration: str = _setting(
+        "auto", "A calibration file. `auto` takes the one for this model and encoder."
+    )
     device: str = _setting("auto", "`auto`, `cpu`, `cuda` or `cuda:N`.")
     dtype: str = _setting(
         "auto",
@@ -110,7 +113,15 @@ class QueryConfig:
 
     policy: str = _setting("default", "How frames are chosen for a question.", among=POLICY_NAMES)
     frames: int = _setting(4, "Most frames shown to the model at once (K).", within=(1, 64))
-    max_new_tokens: int = _setting(64, "Longest free-text answer, in tokens.", within=(1, 1024))
+    max_new_tokens: int = _setting(
+        64, "Tokens after which a free-text answer ends, with its word.", within=(1, 1024)
+    )
+    toss_up: float = _setting(
+        0.6,
+        "An answer less likely than this, against its closest rival, is `UNSURE`. "
+        "0.5 forces a choice.",
+        within=(0.5, 0.99),
+    )
     timeout: float = _setting(
         60.0, "Seconds allowed to a request that sets no timeout.", within=(0.01, 3600)
     )

@@ -5,6 +5,7 @@ import uuid
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
+from typing import NamedTuple
 
 from latentstream_ros.camera.keyframe import Pose
 from latentstream_ros.errors import InputError
@@ -104,6 +105,32 @@ class FindOptions:
             raise InputError("near must be a point, and radius 0 or more metres")
 
 
+class Box(NamedTuple):
+    """A part of a picture, in shares of its width and height from the top left."""
+
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+    @classmethod
+    def round(cls, boxes: Sequence["Box"]) -> "Box":
+        lefts, tops, rights, bottoms = zip(*boxes, strict=True)
+        return cls(min(lefts), min(tops), max(rights), max(bottoms))
+
+    @property
+    def area(self) -> float:
+        return (self.right - self.left) * (self.bottom - self.top)
+
+    def meets(self, other: "Box") -> bool:
+        across = self.left < other.right and other.left < self.right
+        return across and self.top < other.bottom and other.top < self.bottom
+
+    def in_pixels(self, size: tuple[int, int]) -> tuple[float, float, float, float]:
+        width, height = size
+        return self.left * width, self.top * height, self.right * width, self.bottom * height
+
+
 @dataclass(frozen=True)
 class Evidence:
     """A frame behind an answer. `age` is in seconds, when the question was taken up."""
@@ -117,6 +144,8 @@ class Evidence:
     navigable: bool = False
     """Whether the pose is in the map frame of the current map."""
     score: float = 0.0
+    box: Box | None = None
+    """The thing that was found, which is also drawn in the picture."""
 
 
 @dataclass(frozen=True)
@@ -149,8 +178,10 @@ class Answer:
     newest_frame_age: float = -1.0
     first_token_time: float = 0.0
     total_time: float = 0.0
+    tokens: int = 0
+    """How many the model generated."""
     relevance: tuple[Sequence[int], Sequence[float]] = field(default=((), ()), repr=False)
-    """The memory times of the frames that were searched, and each one's cosine to the question."""
+    """The memory times of the frames that were searched, and how well each matches."""
     still_waiting: Callable[[], int] | None = field(default=None, repr=False)
     """If a backlog is all that stood in the way: counts the frames of it that are left."""
     id: str = field(default_factory=lambda: uuid.uuid4().hex)

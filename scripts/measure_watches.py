@@ -1,23 +1,20 @@
-"""The change gate, against asking the VLM on every frame.
+"""Watches against labelled truth.
 
-    measure_watches.py RECORDING FROM_SECOND TO_SECOND [QUESTION...]
+    measure_watches.py RECORDING TRUTH_JSON [FROM_SECOND TO_SECOND]
 
-The reference is the same watches without a gate. An event of it is recalled if the gated watch
-reports that state within 3 s; a gated event is false if the reference is in another state then.
+The file gives each question the spans of seconds in which its answer is yes, such as
+{"Is there a person?": [[4, 9], [30, 41]], "Is there a spill?": []}. An event is a start or an end of
+a span, and is caught if the watch is in the new state within 3 s. A change of the watch's state is
+false if the truth is not in that state within 2 s of it.
 """
 
-import statistics
+import itertools
+import json
 import sys
-from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 from latentstream_ros.clock import SECOND
 from latentstream_ros.config import Config
-from latentstream_ros.memory.memory import Memory
-from latentstream_ros.messages import Answer, Request
-from latentstream_ros.query.answering import answer
-from latentstream_ros.query.gate import Gate
 from latentstream_ros.query.inquiry import Hooks
 from latentstream_ros.query.policies import POLICIES
 from latentstream_ros.query.startup import load_models
@@ -25,74 +22,55 @@ from latentstream_ros.query.watches import Event, Watches
 from latentstream_ros.replay.player import Player
 from latentstream_ros.replay.recording import open_recording
 
-QUESTIONS = (
-    "Is there a person?",
-    "Is there a woman?",
-    "Is there a man?",
-    "Can you see someone with long hair?",
-    "Is there a person in a dark jacket?",
-    "Is there a person in a grey top?",
-    "Is the room empty?",
-    "Is someone standing at the table?",
-    "Is there a dog?",
-    "Is there a fire?",
-)
+IN_TIME, LEEWAY = 3, 2
 
 
-class NoGate(Gate):
-    def opens(self, *_: Any) -> bool:
-        return True
-
-
-def run(recording_path: Path, seconds: range, questions: Sequence[str]) -> None:
-    config, policy = Config().updated({"watches": questions}), POLICIES["default"]
-    models, recording = load_models(config, [policy]), open_recording(recording_path)
+def states_by_second(
+    recording_path: Path, questions: list[str], span: list[int]
+) -> dict[str, dict[int, str]]:
+    config = Config().updated({"watches": questions})
+    models, recording = load_models(config, [POLICIES["default"]]), open_recording(recording_path)
     player = Player(recording, config, models, POLICIES["semantic"].ingest)
-    player.advance(seconds.start)
-    reference: list[Event] = []
-    gated: list[Event] = []
-    both = (
-        Watches(player.memory, config, reference.append, NoGate),
-        Watches(player.memory, config, gated.append),
-    )
-    answers: dict[tuple[str, int], Answer] = {}
+    latest: dict[str, str] = {}
+    states: dict[str, dict[int, str]] = {question: {} for question in questions}
 
-    def ask(request: Request, memory: Memory, *rest: Any) -> Answer:
-        """Answers repeat, so the two runs share them."""
-        key = request.question, memory.timeline.now()
-        answers[key] = answers.get(key) or answer(request, memory, *rest)
-        return answers[key]
+    def note(event: Event) -> None:
+        latest[event.watch.question] = event.state
 
+    watches = Watches(player.memory, config, note)
+    seconds = range(*span or [recording.duration // SECOND])
     for second in seconds:
         player.advance(second)
-        for watches in both:
-            watches.look(models, Hooks(), ask)
-    changes = [event for event in reference if event.time > reference[0].time]
-    delays = [delay for event in changes if (delay := _delay(event, gated)) is not None]
-    false = sum(_state_at(reference, event) != event.state for event in gated)
-    print(f"VLM calls: {both[1].calls} of {both[0].calls} ({both[1].calls / both[0].calls:.0%})")
-    print(
-        f"recalled within 3 s: {len(delays)} of {len(changes)} ({len(delays) / len(changes):.0%})"
+        watches.look(models, Hooks())
+        for question in questions:
+            states[question][second] = latest.get(question, "unknown")
+    print(f"the gate opened {watches.calls} times of {len(seconds) * len(questions)}")
+    return states
+
+
+def score(states: dict[int, str], spans: list[list[int]]) -> tuple[int, int, int]:
+    """How many events were caught, how many there were, and how many changes were false."""
+    truth = {at: "yes" if any(a <= at <= b for a, b in spans) else "no" for at in states}
+    steps = list(itertools.pairwise(states))
+    events = [at for before, at in steps if truth[before] != truth[at]]
+    caught = sum(truth[at] in map(states.get, range(at, at + IN_TIME + 1)) for at in events)
+    changes = [min(states), *(at for before, at in steps if states[before] != states[at])]
+    false = sum(
+        states[at] not in ("unknown", *map(truth.get, range(at - LEEWAY, at + LEEWAY + 1)))
+        for at in changes
     )
-    print(f"delay: mean {statistics.fmean(delays):.2f} s; false events: {false} of {len(gated)}")
+    return caught, len(events), false
 
 
-def _delay(event: Event, gated: list[Event]) -> float | None:
-    gaps = (
-        (each.time - event.time) / SECOND
-        for each in gated
-        if (each.watch, each.state) == (event.watch, event.state)
-    )
-    return next((gap for gap in gaps if 0 <= gap <= 3), None)
-
-
-def _state_at(reference: list[Event], event: Event) -> str:
-    return [
-        each.state for each in reference if each.watch == event.watch and each.time <= event.time
-    ][-1]
+def main(recording_path: Path, truth: dict[str, list[list[int]]], span: list[int]) -> None:
+    states = states_by_second(recording_path, list(truth), span)
+    scores = {question: score(states[question], spans) for question, spans in truth.items()}
+    caught, events, false = map(sum, zip(*scores.values(), strict=True))
+    for name, figures in {**scores, "all": (caught, events, false)}.items():
+        print("{}: {} of {} events caught; {} false changes".format(name, *figures))
 
 
 if __name__ == "__main__":
-    if len(sys.argv) < 4:
+    if len(sys.argv) not in (3, 5):
         sys.exit(__doc__)
-    run(Path(sys.argv[1]), range(int(sys.argv[2]), int(sys.argv[3])), sys.argv[4:] or QUESTIONS)
+    main(Path(sys.argv[1]), json.loads(Path(sys.argv[2]).read_bytes()), [*map(int, sys.argv[3:])])

@@ -2,6 +2,7 @@
 
 Made-up embeddings stand in for SigLIP, and the pictures are 8 kB. Each day the robot patrols 400
 places for 16 hours and is parked for 8. Fifty things are each in view for three seconds.
+Every other one is small: it shows in one region, and not in the frame's own vector.
 Times are CPU time, so that other programs do not affect them.
 """
 
@@ -11,6 +12,7 @@ import re
 import statistics
 import sys
 import time
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -18,13 +20,18 @@ from typing import Any
 import numpy as np
 import torch
 from PIL import Image
+from torch.nn.functional import normalize
 
 from latentstream_ros.camera.keyframe import FrameId, Keyframe
 from latentstream_ros.clock import SECOND, Timeline
 from latentstream_ros.config import Config
 from latentstream_ros.memory.memory import Ingest, Memory
 from latentstream_ros.memory.store import FrameStore
-from latentstream_ros.query.relevance import peaks
+from latentstream_ros.messages import FindOptions, Request
+from latentstream_ros.models.regions import Regions, merge_patches
+from latentstream_ros.query.answering import answer
+from latentstream_ros.query.finding import as_policy
+from latentstream_ros.query.inquiry import Models
 
 DAY = 86400
 WIDTH = 768
@@ -36,16 +43,26 @@ def direction() -> Any:
     return vector / np.linalg.norm(vector)
 
 
+def regions_of(whole: torch.Tensor, thing: Any) -> Regions:
+    patches = whole + torch.from_numpy(rng.standard_normal((6, 6, WIDTH), np.float32)) / 100
+    patches[0, 0] += torch.from_numpy(thing)
+    return merge_patches(whole, normalize(patches, dim=-1))
+
+
 class World:
     """The cosines are like SigLIP's: 0.98 within a view, 0.9 between visits, 0.6 between places."""
 
     def __init__(self, seconds: int) -> None:
         self.things = {int(at): direction() for at in rng.choice(seconds // 10 - 1, 50, False) * 10}
         self._common, self._places = direction(), [direction() for _ in range(400)]
+        self.small = set(list(self.things)[::2])
+        self._plain = regions_of(torch.from_numpy(direction()), direction())
         self._views = self._patrol()
 
-    def embed_picture(self, _: object) -> torch.Tensor:
-        return torch.nn.functional.normalize(torch.from_numpy(next(self._views)), dim=0)
+    def embed_with_regions(self, _: object) -> tuple[torch.Tensor, Regions]:
+        view, thing = next(self._views)
+        whole = normalize(torch.from_numpy(view), dim=0)
+        return whole, self._plain if thing is None else regions_of(whole, thing)
 
     def _patrol(self) -> Iterator[Any]:
         view = self._common
@@ -56,8 +73,24 @@ class World:
                     + 0.55 * self._places[second // 5 % 400]
                     + 0.28 * direction()
                 )
-            thing = self.things.get(second - second % 10) if second % 10 < 3 else None
-            yield view + 0.14 * direction() + (0 if thing is None else 0.45 * thing)
+            start = second - second % 10
+            thing = self.things.get(start) if second % 10 < 3 else None
+            large = thing is not None and start not in self.small
+            yield view + 0.14 * direction() + (0.45 * thing if large else 0), thing
+
+
+class Asker:
+    """Stands in for SigLIP during a search. Its close-ups confirm what the regions showed."""
+
+    def __init__(self, thing: Any) -> None:
+        self._query = torch.from_numpy(thing)
+        self._close_up = self._query, regions_of(self._query, thing)
+
+    def query_for(self, _: object) -> torch.Tensor:
+        return self._query[None]
+
+    def embed_with_regions(self, _: object) -> tuple[torch.Tensor, Regions]:
+        return self._close_up
 
 
 def resident_mb() -> float:
@@ -73,29 +106,32 @@ def main(folder: Path, days: int) -> None:
     config, ingest = Config(), Ingest(embeddings=True)
     memory = Memory(config, ingest, Timeline(lambda: now), FrameStore(folder))
     baseline = resident_mb()
-    print("| Day | Frames held | RAM, MB | Disk, MB | ms a frame | Search, ms |")
+    print("| Day | Frames held | RAM, MB | Disk, MB | ms a frame | `find`, ms |")
     for day in range(days):
         began = time.process_time()
         for second in range(day * DAY, (day + 1) * DAY):
             now = second * SECOND
             memory.take(Keyframe(FrameId("camera", "", second), now, now, jpeg), 0, world, None)
         cost = (time.process_time() - began) / DAY
-        found, ends, searches = 0, 0, []
+        found: Counter[str] = Counter()
+        searches, history = [], memory.snapshot().history
         for start, thing in world.things.items():
+            asker: Any = Asker(thing)
+            models, policy = Models(None, asker), as_policy(FindOptions("best", 1))
             began = time.process_time()
-            history = memory.snapshot().history
-            cosines = history.cosines(torch.from_numpy(thing))
-            best = peaks(history, cosines, 4)[0]
+            given = answer(Request("it"), memory, models, config, policy=policy)
             searches.append(time.process_time() - began)
-            found += start <= history.times[best] // SECOND < start + 3
-            ends += start + 2 in history.times[cosines > 0.3] // SECOND
+            hit = any(start <= item.time // SECOND < start + 3 for item in given.evidence)
+            found["small" if start in world.small else "large"] += hit
         disk = sum(path.stat().st_size for path in folder.iterdir()) / 1e6
         print(
             f"| {day + 1} | {len(history)} | {resident_mb() - baseline:.0f} | {disk:.0f} | "
             f"{1000 * cost:.2f} | {1000 * statistics.median(searches):.1f} |",
             flush=True,
         )
-    print(f"Of 50 sightings, {found} are found, and {ends} with their last frame.")
+    print(
+        f"Of 25 sightings of each size, {found['large']} large and {found['small']} small are found."
+    )
     memory.close()
     began = time.process_time()
     Memory(config, ingest, Timeline(lambda: now), FrameStore(folder))

@@ -17,7 +17,7 @@ LAYERS = [
     {"models"},
     {"memory", "language"},
     {"query"},
-    {"replay", "live"},
+    {"replay", "live", "calibrating"},
     {"bench"},
     {"nodes", "msg", "srv", "action"},
     {"cli"},

@@ -4,6 +4,7 @@ import resource
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from statistics import median
 from typing import Any
 
@@ -125,6 +126,7 @@ def _first_token(
     request: Request, memory: Memory, models: Models, config: Config, policy: Policy
 ) -> float:
     config = config.updated({"max_new_tokens": 1})
+    policy = replace(policy, careful=False)  # One token says nothing, and would be tried again.
     return (
         1000
         * answer(
@@ -135,8 +137,11 @@ def _first_token(
 
 def _token_time(memory: Memory, models: Models, config: Config, policy: Policy) -> float:
     config = config.updated({"max_new_tokens": _ANSWER_TOKENS})
+    policy = replace(
+        policy, careful=False
+    )  # Forced on past its end, a reply goes round in circles.
     given = answer(_LONG_ANSWER, memory, models, config, Hooks(keep_tokens=False), policy=policy)
-    return 1000 * (given.total_time - given.first_token_time) / (_ANSWER_TOKENS - 1)
+    return 1000 * (given.total_time - given.first_token_time) / (given.tokens - 1)
 
 
 def _encode_time(model: Backbone, picture: Any) -> float:

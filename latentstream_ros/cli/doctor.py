@@ -11,7 +11,7 @@ from latentstream_ros.models.backbone import Backbone
 from latentstream_ros.models.hardware import Hardware
 from latentstream_ros.models.loading import adapt, load_encoder, load_stock
 from latentstream_ros.models.protocols import Part
-from latentstream_ros.query.startup import colour_card, latent_harm
+from latentstream_ros.query.startup import colour_card, latent_harm, load_calibration
 
 _LIBRARIES = ("torch", "transformers", "open_clip_torch", "numpy", "rosbags")
 _TOKENS = 16
@@ -45,6 +45,8 @@ def run(arguments: Namespace) -> int:
     ]
     theirs = list(stock.prompt(parts).logits(_TOKENS))
     model = adapt(stock)
+    caveat = load_calibration(config.models, model).caveat
+    print(f"{'WARN' if caveat else 'ok':<5}{'odds':<10}{caveat or 'these models are calibrated'}")
     if not isinstance(model, Backbone):
         _report("model", f"{model.name} generates; it has no adapter, so no HSM or evolution")
         return int(not passed)

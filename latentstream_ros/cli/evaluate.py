@@ -27,6 +27,8 @@ def run(arguments: Namespace) -> None:
     questions = (
         read_annotations(kind, arguments.questions) if kind else read_questions(arguments.questions)
     )
+    if kind:
+        config = config.updated({"toss_up": 0.5})  # A benchmark gives no credit for declining.
     batches = plan(
         arguments.recording, questions, arguments.topic, shard=shard, cap_times=bool(kind)
     )
@@ -97,9 +99,8 @@ def _conclude(runs: Mapping[str, Run], out: Path) -> None:
     categories = dict.fromkeys(
         name for summary in summaries.values() for name in summary["categories"]
     )
-    table = Table(
-        "policy", "macro", *map(escape, categories), "first token, ms", "ingest, ms", box=None
-    )
+    columns = ("policy", "macro", *map(escape, categories), "wrong", "declined")
+    table = Table(*columns, "first token, ms", "ingest, ms", box=None)
     for name, summary in summaries.items():
         runs[name].write_summary()
         counts = (summary["categories"].get(category) for category in categories)
@@ -108,6 +109,8 @@ def _conclude(runs: Mapping[str, Run], out: Path) -> None:
             name,
             str(summary["macro_accuracy"]),
             *shown,
+            str(summary["wrong"]),
+            str(summary["declined"]),
             str(summary["ttft_ms"]["p50"]),
             str(summary["ingest_ms_per_frame"]),
         )

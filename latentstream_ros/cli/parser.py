@@ -34,6 +34,7 @@ def parse(argv: Sequence[str]) -> Namespace:
         ("convert", "footage:convert", "Write a video's frames as a ROS 2 bag.", _convert),
         ("play", "footage:play", "Publish a recording over ROS 2.", _play),
         ("bench", "bench:run", "Time answers and ingest beside two baselines.", _bench),
+        ("calibrate", "calibrate:run", "Fit the probabilities to labelled pictures.", _calibrate),
         ("doctor", "doctor:run", "Check this installation, on its real weights.", _doctor),
     ):
         command = commands.add_parser(name, help=about, description=about, allow_abbrev=False)
@@ -143,6 +144,19 @@ def _bench(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--json", action="store_true")
     _settings(parser, _ANSWERING, skip="policy")
+
+
+def _calibrate(parser: ArgumentParser) -> None:
+    parser.add_argument("labels", type=Path, help="a JSON file of boxes, in COCO's format")
+    parser.add_argument(
+        "--pictures", type=Path, metavar="DIR", help="by default, beside the labels"
+    )
+    parser.add_argument(
+        "--out", type=Path, metavar="FILE", help="by default, where `calibration: auto` finds it"
+    )
+    parser.add_argument("--most-pictures", type=int, default=1000, metavar="N")
+    parser.add_argument("--checks", type=int, default=600, metavar="N", help="cases for the VLM")
+    _settings(parser, ("camera", "models"), skip="calibration")
 
 
 def _doctor(parser: ArgumentParser) -> None:

@@ -7,6 +7,16 @@ _DESCRIBED = r" (?:with|without|on|in|of|by|at|near|under|that|which|who)\b"
 _PARTICULAR = re.compile(
     rf"(?!an? |some ){_DETERMINER} (?P<thing>(?P<head>.+?)(?:{_DESCRIBED}.*)?)", re.IGNORECASE
 )
+_SETTING = re.compile(
+    r" (?:(?:that|which|who) (?:is|was|are|were) |(?:lying|sitting|standing|hanging) )?"
+    r"(?:with|on|in|by|at|near|under|above|behind|beside|next to|between|inside|over) "
+)
+_FUNCTION_WORDS = (
+    "a an the this that these those it its there is are was were be been has have had of on in at "
+    "to by for from with and or as which i you can see seen appears image picture last than since "
+    "about only"
+)
+FUNCTION_WORDS = frozenset(_FUNCTION_WORDS.split())
 _ACTION = re.compile(r"^(\w+ .+?) \w+ing (?:an?|the|any|some|on|in|at|to|with|\w+s)\b.*")
 _LACK = re.compile(r"(.+?)(?: (?:who|that) is)? (without|with no|not) (.+)")
 _JOINED = re.compile(rf" (or|and) (?={_DETERMINER} |(?:some|any)(?:one|body)|\w+(?: or | and |$))")
@@ -31,6 +41,11 @@ def is_description(phrase: str) -> bool:
     return bool(
         re.match(r"(?:an?|the|that|those|any) |(?:\w+ )*(?:\w{3,}s|children|men|women)$", phrase)
     )
+
+
+def head_of(phrase: str) -> str:
+    """Of "a laptop on the table", the laptop."""
+    return _SETTING.split(phrase, maxsplit=1)[0]
 
 
 def without_action(phrase: str) -> str:

@@ -34,10 +34,12 @@ from latentstream_ros.memory.thinning import plan_thinning
 from latentstream_ros.memory.undelivered import Undelivered
 from latentstream_ros.models.hardware import encoder_name
 from latentstream_ros.models.numerics import require_finite
+from latentstream_ros.models.ocr import Line, Ocr
 from latentstream_ros.models.protocols import LatentModel, Model, VisualTokens
 from latentstream_ros.models.regions import Regions
 from latentstream_ros.models.siglip import Siglip
 
+_MOST_FRAMES_READ = 1024
 _OLDEST = 10 * 365 * 86400 * SECOND
 
 
@@ -88,6 +90,7 @@ class Memory:
         self._tokens: LRUCache[int, VisualTokens] = LRUCache(
             self._budget.tokens, lambda t: t.features.nbytes
         )
+        self._lines: LRUCache[int, list[Line]] = LRUCache(_MOST_FRAMES_READ)
         self._epoch = timeline.epoch
         self._logbook = Logbook(self.store, timeline, self._period)
         self._restore()
@@ -205,6 +208,20 @@ class Memory:
                     self._tokens[frame.id] = tokens
         return tokens
 
+    def read(self, frame: Frame, ocr: Ocr) -> list[Line]:
+        """The writing in the frame, read only if it has not been lately."""
+        with self._lock:
+            lines = self._lines.get(frame.id)
+        if lines is None:
+            lines = ocr.read(frame.picture())
+            with self._lock:
+                if self.store.has(frame.id):
+                    self._lines[frame.id] = lines
+        return lines
+
+    def has_read(self, frame_id: int) -> bool:
+        return frame_id in self._lines
+
     def now(self) -> int:
         """Memory time. If the clock has jumped, the earlier boots are put where it now says."""
         with self._lock:
@@ -315,8 +332,9 @@ class Memory:
             self._index.remove(ids)
             self.regions.remove(ids)
             self.backlog = self.backlog.without(ids)
-            for frame_id in self._tokens.keys() & set(ids):
-                del self._tokens[frame_id]
+            for cache in (self._tokens, self._lines):
+                for frame_id in cache.keys() & set(ids):
+                    del cache[frame_id]
 
     def _plan_thinning(self) -> list[int]:
         ram, disk = self.fill()

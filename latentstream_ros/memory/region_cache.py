@@ -15,7 +15,6 @@ _LATEST_SHARE = 0.1
 _KEPT_SHARE = 0.95
 _SHORTLIST = 512
 _FROM_STORE = 128
-_BEST_FEW = 3
 
 
 def most_useful(ids: Indices, novel: Indices, count: int) -> Indices:
@@ -24,11 +23,6 @@ def most_useful(ids: Indices, novel: Indices, count: int) -> Indices:
     rank = np.where(novel[newest_first], 1, 2)
     rank[: round(_LATEST_SHARE * count)] = 0
     return newest_first[np.argsort(rank, kind="stable")[:count]]
-
-
-def best_few(cosines: Floats) -> Floats:
-    """The mean of each frame's best regions, which is steadier than the best one alone."""
-    return np.asarray(np.sort(cosines, -1)[..., -_BEST_FEW:].mean(-1))
 
 
 class RegionCache:
@@ -74,7 +68,7 @@ class RegionCache:
         return self._saved([frame_id]).get(frame_id)
 
     def search(self, ids: Indices, query: Floats, whole: Floats) -> Floats:
-        """`best_few` of each frame's regions; NaN where they are not at hand.
+        """The cosine of each frame's best region; NaN where its regions are not at hand.
 
         `whole` is each frame's own cosine to `query`. In a long history only the likeliest and the
         latest frames are scored exactly, and only the likeliest are read from the store.
@@ -86,19 +80,19 @@ class RegionCache:
                 of_slots = np.zeros(self._used, np.float32)
                 of_slots[slots] = whole[held]
                 rough = region.rough_cosines(self._regions[: self._used], query, of_slots)
-                scores[held] = best_few(rough)[slots]
+                scores[held] = rough.max(1)[slots]
                 likeliest = np.argsort(-(scores + whole)[held])[:_SHORTLIST]
                 exact = np.union1d(likeliest, np.argsort(-held)[: _SHORTLIST // 8])
                 held, slots = held[exact], slots[exact]
             regions = self._regions[slots]
         if len(held):
-            scores[held] = best_few(region.cosines(regions, query, whole[held]))
+            scores[held] = region.cosines(regions, query, whole[held]).max(1)
         lacking = np.flatnonzero(np.isnan(scores))
         lacking = lacking[np.argsort(-whole[lacking])[:_FROM_STORE]]
         saved = self._saved(ids[lacking].tolist())
         if found := [at for at in lacking if ids[at] in saved]:
             regions = np.stack([saved[ids[at]] for at in found])
-            scores[found] = best_few(region.cosines(regions, query, whole[found]))
+            scores[found] = region.cosines(regions, query, whole[found]).max(1)
         return scores
 
     def _allocate(self, width: int) -> None:

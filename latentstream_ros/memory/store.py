@@ -18,6 +18,7 @@ from latentstream_ros.memory.disk import Disk
 from latentstream_ros.memory.notes import Notes
 from latentstream_ros.memory.schema import AMONG, CHUNK, ERASING, FRAME_TABLES, deletions, insertion
 from latentstream_ros.memory.sweeper import Sweeper
+from latentstream_ros.messages import Box
 
 _log = logging.getLogger(__name__)
 
@@ -43,6 +44,8 @@ class Frame:
     time: int
     pose: Pose | None
     jpeg: bytes
+    box: Box | None = None
+    """Where a search found its thing in this frame."""
 
     def picture(self) -> Image.Image:
         return Image.open(io.BytesIO(self.jpeg), formats=("JPEG",)).convert("RGB")

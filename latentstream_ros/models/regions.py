@@ -10,12 +10,13 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 from scipy.cluster.hierarchy import fcluster, linkage
+from scipy.fft import dct
 from torch import Tensor
+
+from latentstream_ros.messages import Box
 
 Regions = NDArray[np.void]
 """(..., COUNT) records of `region_type`."""
-Box = tuple[float, float, float, float]
-"""Left, top, right and bottom, as shares of the picture's width and height."""
 _Floats = NDArray[np.floating[Any]]
 
 COUNT = 32
@@ -49,7 +50,7 @@ def merge_patches(whole: Tensor, patches: Tensor) -> Regions:
     # Large products are left to torch, since NumPy's threads would then compete with its own.
     vectors = torch.nn.functional.normalize(torch.from_numpy(members).float() @ patches)
     along = vectors @ whole
-    rest = (vectors - along[:, None] * whole).numpy()
+    rest = _evened((vectors - along[:, None] * whole).numpy())
     regions = np.empty(COUNT, region_type(width))
     regions["along"] = along.numpy()
     regions["signs"] = np.packbits(rest > 0, axis=1)
@@ -61,7 +62,7 @@ def merge_patches(whole: Tensor, patches: Tensor) -> Regions:
 
 def cosines(regions: Regions, query: _Floats, of_pictures: Any) -> _Floats:
     """(..., COUNT): of each region to `query`, given (...) that of its whole picture."""
-    by_byte = (query.reshape(-1, 8) @ _SIGNS_OF_BYTES.T).astype(np.float32)
+    by_byte = (_evened(query).reshape(-1, 8) @ _SIGNS_OF_BYTES.T).astype(np.float32)
     signs = regions["signs"]
     products = np.zeros(regions.shape, np.float32)
     for at, table in enumerate(by_byte):
@@ -71,7 +72,7 @@ def cosines(regions: Regions, query: _Floats, of_pictures: Any) -> _Floats:
 
 def rough_cosines(regions: Regions, query: _Floats, of_pictures: Any) -> _Floats:
     """As `cosines`, from the query's signs alone: ten times as quick, and noisier."""
-    signs = regions["signs"].reshape(-1, len(query) // 8)
+    query, signs = _evened(query), regions["signs"].reshape(-1, len(query) // 8)
     differing, _ = cv2.batchDistance(
         signs, np.packbits(query > 0)[None], cv2.CV_32S, normType=cv2.NORM_HAMMING, K=1
     )
@@ -80,8 +81,12 @@ def rough_cosines(regions: Regions, query: _Floats, of_pictures: Any) -> _Floats
 
 
 def box_of(region: np.void) -> Box:
-    left, top, right, bottom = (region["box"] / 255).tolist()
-    return left, top, right, bottom
+    return Box(*(region["box"] / 255).tolist())
+
+
+def _evened(vectors: _Floats) -> _Floats:
+    """A rotation that spreads a vector's few large components over all, so that signs lose less."""
+    return np.asarray(dct(vectors, norm="ortho"))
 
 
 def _combined(regions: Regions, products: _Floats, of_pictures: Any) -> _Floats:

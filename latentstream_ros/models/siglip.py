@@ -8,7 +8,6 @@ from typing import Any
 
 import open_clip
 import torch
-from numpy.typing import NDArray
 from open_clip.tokenizer import get_clean_fn
 from open_clip.transform import PreprocessCfg, image_transform_v2
 from PIL.Image import Image
@@ -24,6 +23,12 @@ from latentstream_ros.models.regions import Regions, merge_patches
 from latentstream_ros.models.weights import read_tensors, stored_vocabulary
 
 _MOST_PATCHES_A_SIDE = 16
+_EVERYDAY = (
+    "a wall, a floor, a door, a window, a shelf, a box, a bag, a lamp, a sign, a cable, a curtain, "
+    "a cabinet, a picture, a towel, a basket, a bin, paper, a pen, a shoe, a jacket, a hand, "
+    "a face, a tree, grass, a road, a building, a fence, the sky, a wheel, a pole, a machine, "
+    "a tool, a toy, a plate, a jar, fruit, an animal, a vehicle, a room, a shadow"
+)
 _WORD_LAYERS = [0, 2, 5]
 _VOCABULARY = "text.token_embedding.weight"
 
@@ -37,8 +42,6 @@ class Siglip:
         """Takes an open_clip model that is on `hardware` already."""
         self.name = name
         self._hardware = hardware
-        self._scale = float(model.logit_scale.detach().float().exp())
-        self._bias = float(model.logit_bias.detach())
         self._model = model.eval().requires_grad_(False)
         pack(model.visual)
         pack(model.text.transformer)
@@ -46,7 +49,7 @@ class Siglip:
         self._tokenizer, self._pad_id = tokenizer, pad_id
         tokenizer.no_padding()
         tokenizer.enable_truncation(model.context_length, direction="left")
-        anything = [f"a photo of a {name}" for name in open_clip.IMAGENET_CLASSNAMES[::25]]
+        anything = [f"a photo of {name}" for name in _EVERYDAY.split(", ")]
         self._generic = self.embed_texts(anything).mean(0)
 
     @classmethod
@@ -66,7 +69,7 @@ class Siglip:
             "size": model.visual.image_size,
         }
         on_cpu = hardware.device.type == "cpu"
-        as_stored = ["logit_scale", "logit_bias", *[_VOCABULARY] * on_cpu]
+        as_stored = [_VOCABULARY] if on_cpu else []
         model.load_state_dict(read_tensors(folder, hardware.dtype, as_stored), assign=True)
         if on_cpu:
             model.text.token_embedding = stored_vocabulary(folder, _VOCABULARY, hardware.dtype)
@@ -99,10 +102,11 @@ class Siglip:
     def query_for(self, things: Sequence[str]) -> Tensor:
         """Vectors that search frames for these things.
 
-        Some frames, blurred or bare ones mostly, score well on any text. Taking off part of the
-        mean of many unrelated texts removes that head start.
+        Some frames, blurred or bare ones mostly, score well on any text. Taking off the mean of
+        many everyday things removes that head start.
         """
-        return self.embed_texts([f"a photo of {thing}" for thing in things]) - 0.7 * self._generic
+        texts = self.embed_texts([f"a photo of {thing}" for thing in things])
+        return normalize(texts - self._generic)
 
     def tokenize(self, text: str) -> tuple[list[int], list[tuple[int, int]]]:
         """The text's token ids, and their characters. A long text keeps its end, the question."""
@@ -118,10 +122,6 @@ class Siglip:
             intermediates_only=True,
         )["text_intermediates"]
         return _finite(torch.cat([layer_norm(each, each.shape[-1:]) for each in states], -1))
-
-    def log_odds(self, cosine: NDArray[Any]) -> NDArray[Any]:
-        """SigLIP's own calibration of a cosine: the log-odds that the text is the caption."""
-        return cosine * self._scale + self._bias
 
     def _patch_tokens(self, picture: Image) -> Tensor:
         pixels = self._preprocess(picture)[None].to(self._hardware.device, self._hardware.dtype)

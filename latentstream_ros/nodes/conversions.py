@@ -12,7 +12,7 @@ from std_msgs.msg import Header
 from latentstream_ros import msg
 from latentstream_ros.camera.keyframe import FrameId, Keyframe, Pose
 from latentstream_ros.clock import SECOND, Timeline
-from latentstream_ros.messages import Answer, Coverage, Evidence, Request, Status
+from latentstream_ros.messages import Answer, Box, Coverage, Evidence, Request, Status
 
 _PLAIN = msg.Answer.get_fields_and_field_types().keys() - {"status", "evidence", "coverage"}
 
@@ -101,14 +101,16 @@ def to_evidence(item: Evidence) -> msg.Evidence:
         score=item.score,
         pose=to_pose(item.pose, item.navigable),
         image=image,
+        box=list(map(float, item.box or ())),
     )
 
 
 def from_evidence(item: msg.Evidence) -> Evidence:
     """Its memory time is not sent; only its age is."""
     pose, jpeg = from_pose(item.pose), bytes(item.image.data)
+    stamp, box = from_time(item.stamp), Box(*item.box) if len(item.box) else None
     return Evidence(
-        item.camera, from_time(item.stamp), 0, item.age, pose, jpeg, item.pose.navigable, item.score
+        item.camera, stamp, 0, item.age, pose, jpeg, item.pose.navigable, item.score, box
     )
 
 

@@ -2,7 +2,10 @@
 
 import dataclasses
 import io
+import math
 import time
+
+from PIL import ImageDraw
 
 from latentstream_ros.clock import SECOND, nanoseconds
 from latentstream_ros.config import Config
@@ -19,6 +22,7 @@ from latentstream_ros.query.policies import POLICIES, Policy
 from latentstream_ros.query.sight import require_frames, stale_limit
 
 _THUMBNAIL = (320, 320)
+_BOX_COLOUR = "#ffe600"
 
 
 def answer(
@@ -52,7 +56,7 @@ def answer(
             _evidence(inquiry, *each) for each in zip(finding.frames, scores, strict=True)
         ]
         result.probability = finding.probability
-        _require_confidence(finding, request)
+        _require_confidence(finding, inquiry)
         result.status, result.text, result.choice = Status.OK, finding.text, finding.choice
         if policy.estimator and config.evolution.evolve and models.no_latents:
             result.message = f"answered without evolution: {models.no_latents}"
@@ -65,6 +69,7 @@ def answer(
         if isinstance(error, BacklogError):
             result.still_waiting = error.still_waiting
     result.coverage = coverage_of(snapshot, _window_of(inquiry))
+    result.tokens = len(inquiry.token_odds)
     result.scope, result.relevance = inquiry.scope, inquiry.relevance
     if inquiry.evolution:
         result.evolved, result.reward_gain = True, inquiry.evolution.gain
@@ -89,9 +94,11 @@ def _open(
     history = snapshot.history.of_camera(request.camera) if request.camera else snapshot.history
     with_latents = bool(estimator) and config.evolution.evolve and not models.no_latents
     bank, window = snapshot.bank, Window(request.camera)
-    return Inquiry(
+    inquiry = Inquiry(
         request, snapshot, history, bank, memory, models, config, hooks, with_latents, window
     )
+    inquiry.careful = policy.careful
+    return inquiry
 
 
 def _find(policy: Policy, inquiry: Inquiry) -> Finding:
@@ -113,7 +120,14 @@ def _window_of(inquiry: Inquiry) -> Window:
     return inquiry.window.narrowed(fresh_since, None)
 
 
-def _require_confidence(finding: Finding, request: Request) -> None:
+def _require_confidence(finding: Finding, inquiry: Inquiry) -> None:
+    request = inquiry.request
+    toss_up = finding.probability < math.exp(inquiry.least_odds) * finding.rival
+    if toss_up and inquiry.careful:
+        raise UnansweredError(
+            Status.UNSURE,
+            f"it is a toss-up: {finding.text!r} has a probability of {finding.probability:.2f}",
+        )
     if finding.probability < request.min_probability:
         raise UnansweredError(
             Status.UNSURE,
@@ -125,10 +139,24 @@ def _require_confidence(finding: Finding, request: Request) -> None:
 def _evidence(inquiry: Inquiry, frame: Frame, score: float) -> Evidence:
     picture, jpeg = frame.picture(), io.BytesIO()
     picture.thumbnail(_THUMBNAIL)
+    if frame.box:
+        # Dark beneath bright, so that it shows on any background.
+        for colour, width in (("black", 4), (_BOX_COLOUR, 2)):
+            ImageDraw.Draw(picture).rectangle(
+                frame.box.in_pixels(picture.size), None, colour, width
+            )
     picture.save(jpeg, "JPEG")
     age, pose = (inquiry.snapshot.now - frame.time) / SECOND, frame.pose
     current = (inquiry.config.camera.map_frame, inquiry.memory.map_id)
     navigable = pose is not None and (pose.frame_id, pose.map_id) == current
     return Evidence(
-        frame.camera, frame.stamp, frame.time, age, pose, jpeg.getvalue(), navigable, score
+        frame.camera,
+        frame.stamp,
+        frame.time,
+        age,
+        pose,
+        jpeg.getvalue(),
+        navigable,
+        score,
+        frame.box,
     )

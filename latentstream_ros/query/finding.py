@@ -1,5 +1,7 @@
 """Sightings of a thing, without the VLM unless it is asked to check them."""
 
+import itertools
+
 import numpy as np
 from scipy.special import expit
 
@@ -8,9 +10,8 @@ from latentstream_ros.messages import FindOptions
 from latentstream_ros.query.claims import require_complete
 from latentstream_ros.query.inquiry import Finding, Inquiry
 from latentstream_ros.query.policies import POLICIES, Policy
-from latentstream_ros.query.relevance import LOOKALIKE, VLM_WEIGHT, priors_of, sightings
-
-_WORTH_CHECKING = -2.5
+from latentstream_ros.query.seeing.colour import keep_to_colour
+from latentstream_ros.query.seeing.search import Search, Sighting
 
 
 def as_policy(options: FindOptions) -> Policy:
@@ -24,23 +25,19 @@ def _find(inquiry: Inquiry, options: FindOptions) -> Finding:
         raise InputError(
             f"find needs SigLIP, which the policy {inquiry.config.query.policy} leaves out"
         )
-    history, thing = inquiry.history, inquiry.request.question.strip()
-    priors = priors_of(inquiry, thing)
-    floor = max(_WORTH_CHECKING if options.verify else 0, float(priors.max()) - LOOKALIKE)
-    if options.radius:
-        mapped = history.in_map(inquiry.config.camera.map_frame, inquiry.memory.map_id)
-        close = np.hypot(*(mapped.places - options.near).T) <= options.radius
-        priors = np.where(np.isin(history.ids, mapped.ids[close]), priors, -np.inf)
-    frames, scores = [], []
-    for tried, at in enumerate(sightings(history, priors, floor, options.order), 1):
-        frame, log_odds = inquiry.frames(history[[at]])[0], float(priors[at])
-        if options.verify:
-            log_odds += VLM_WEIGHT * inquiry.sees(frame, thing)
-        if log_odds > 0:
-            frames.append(frame)
-            scores.append(float(expit(log_odds)))
-        if len(frames) == options.count or tried == 3 * options.count:
-            break
-    if not frames:
+    keep_to_colour(inquiry)
+    if not (found := _sightings(inquiry, inquiry.request.question.strip(), options)):
         require_complete(inquiry)
-    return Finding("", frames, scores=scores)
+    scores = [float(expit(each.log_odds)) for each in found]
+    return Finding("", [each.frame for each in found], scores=scores)
+
+
+def _sightings(inquiry: Inquiry, thing: str, options: FindOptions) -> list[Sighting]:
+    window = inquiry.history
+    if options.radius:
+        window = window.in_map(inquiry.config.camera.map_frame, inquiry.memory.map_id)
+        window = window[np.hypot(*(window.places - options.near).T) <= options.radius]
+    if not len(window):
+        return []
+    search = Search(inquiry, thing, window, with_vlm=options.verify)
+    return list(itertools.islice(search.sightings(options.order), options.count))

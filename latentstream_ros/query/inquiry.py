@@ -3,18 +3,19 @@
 import string
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 import torch
-from scipy.special import softmax
+from PIL.Image import Image
+from scipy.special import logit, softmax
 from torch import Tensor
 
 from latentstream_ros.config import Config
-from latentstream_ros.language.categories import plainly
-from latentstream_ros.language.phrases import indefinite
 from latentstream_ros.language.reader import Reader
+from latentstream_ros.language.writing import holds
 from latentstream_ros.memory.coverage import Window
 from latentstream_ros.memory.hsm import Bank, Tier
 from latentstream_ros.memory.index import Floats, History
@@ -23,9 +24,13 @@ from latentstream_ros.memory.snapshot import Snapshot
 from latentstream_ros.memory.store import Frame
 from latentstream_ros.messages import Request, Status, UnansweredError
 from latentstream_ros.models.numerics import require_finite
+from latentstream_ros.models.ocr import Line, Ocr
 from latentstream_ros.models.protocols import LatentModel, Model, Part, Prompt, VisualTokens
 from latentstream_ros.models.siglip import Siglip
 from latentstream_ros.query.evolution import Evolution, evolve
+from latentstream_ros.query.seeing.calibration import Calibration, calibration_for
+from latentstream_ros.query.seeing.check import Check, vote_of
+from latentstream_ros.query.speech import TO_END_A_WORD, CheckedSpeech, Speech, continues_word
 
 
 @dataclass(frozen=True)
@@ -37,6 +42,8 @@ class Models:
     reader: Reader | None = None
     no_latents: str = ""
     """Why this VLM answers without evolution, if it must."""
+    calibration: Calibration = field(default_factory=calibration_for)
+    ocr: Ocr = field(default_factory=Ocr)
 
 
 @dataclass(frozen=True)
@@ -62,6 +69,14 @@ class Finding:
     probability: float = 0.0
     scores: Sequence[float] = ()
     """For a search: the probability that each frame shows the thing."""
+    rival: float = 0.0
+    """The probability of the likeliest other answer, where answers can be listed."""
+
+    def doubted(self, trust: float, answers: int) -> "Finding":
+        """With its premise only that likely. Without the premise, any answer is a guess."""
+        guess = (1 - trust) / answers if answers else 0.0
+        probability, rival = (trust * each + guess for each in (self.probability, self.rival))
+        return replace(self, probability=probability, rival=rival)
 
 
 @dataclass(frozen=True)
@@ -70,6 +85,8 @@ class View:
 
     parts: Sequence[Part]
     tiers: Sequence[Tier]
+    frames: Sequence[Frame] = ()
+    """Those that the parts show, whole or in part."""
 
 
 @dataclass
@@ -86,12 +103,16 @@ class Inquiry:
     hooks: Hooks
     with_latents: bool
     window: Window
+    careful: bool = False
+    """Whether a reply that is babble, or quotes words that are not there, is held back."""
     scope: str = ""
     evolution: Evolution | None = None
     first_token: float | None = None
     """When the answer's text began, on `time.perf_counter`."""
     relevance: tuple[Any, Any] = ((), ())
-    _token_odds: list[float] = field(default_factory=list)
+    checks: dict[tuple[str, int], Check] = field(default_factory=dict)
+    """By thing and frame id, so that no search pays again for what another has found."""
+    token_odds: list[float] = field(default_factory=list)
     _queries: dict[str, Tensor] = field(default_factory=dict)
     _tokens: dict[int, VisualTokens] = field(default_factory=dict)
 
@@ -99,6 +120,22 @@ class Inquiry:
     def encoder(self) -> Siglip:
         assert self.models.encoder
         return self.models.encoder
+
+    @property
+    def calibration(self) -> Calibration:
+        return self.models.calibration
+
+    @property
+    def least_odds(self) -> float:
+        """The log-odds, either way, within which an answer is a toss-up."""
+        asked = self.request.min_probability
+        toss_up = self.config.query.toss_up
+        return float(logit(max(0.5, min(asked, toss_up)) if asked else toss_up))
+
+    @property
+    def may_decline(self) -> bool:
+        """False where the caller forces a choice."""
+        return self.config.query.toss_up > 0.5
 
     def narrow(self, since: int | None, until: int | None) -> None:
         self.window = self.window.narrowed(since, until)
@@ -124,7 +161,11 @@ class Inquiry:
     def look(self, frames: Sequence[Frame]) -> View:
         """The frames as the model takes them."""
         tiers = [self.bank.tier_at(frame.camera, frame.time) for frame in frames]
-        return View([self._part(frame) for frame in frames], tiers)
+        return View([self._part(frame) for frame in frames], tiers, frames)
+
+    def read(self, frame: Frame) -> list[Line]:
+        self.hooks.checkpoint()
+        return self.memory.read(frame, self.models.ocr)
 
     def prompt(self, view: View, text: str) -> Prompt:
         """[frames; text; latents]. Latents evolve on a question's first prompt, and serve all."""
@@ -149,51 +190,69 @@ class Inquiry:
     def pick(self, log_odds: Floats, frames: Sequence[Frame]) -> Finding:
         """The likeliest of the request's choices."""
         best = int(log_odds.argmax())
-        return Finding(self.request.choices[best], frames, best, float(softmax(log_odds)[best]))
+        rival, probability = np.sort(np.append(softmax(log_odds), 0))[-2:].tolist()
+        return Finding(self.request.choices[best], frames, best, probability, rival=rival)
 
     def weigh(self, view: View, question: str, choices: Sequence[str]) -> Floats:
-        """The log-probability of each choice, from the logit of its letter."""
-        letters = string.ascii_uppercase[: len(choices)]
-        listed = "".join(map("{}. {}\n".format, letters, choices))
-        text = f"Question: {question}\nChoices:\n{listed}Answer with the letter."
-        return _logs(self.prompt(view, text).choose(letters))
+        """The log-probability of each choice."""
+        return weigh_choices(partial(self.prompt, view), question, choices)
 
     def agree(self, view: View, question: str) -> float:
-        """The log-odds of a yes."""
-        yes, no = _logs(self.prompt(view, f"{question} Answer yes or no.").choose(["Yes", "No"]))
-        return float(yes - no)
+        """The calibrated log-odds of a yes."""
+        vote = vote_of(partial(self.prompt, view), question)
+        return float(self.calibration.fits["yes_or_no"]({"vote": self.calibration.bounded(vote)}))
 
-    def sees(self, frame: Frame, thing: str) -> float:
-        """The log-odds that the thing is in the frame."""
-        question = f"Is there {indefinite(plainly(thing))} in this image?"
-        return self.agree(self.look([frame]), question)
+    def vote(self, shown: Frame | Image, question: str) -> float:
+        """The VLM's own log-odds of a yes. Without latents, so that every caller gets the same."""
+        model = self.models.vlm
+        assert model
+        part = self._part(shown) if isinstance(shown, Frame) else shown
+        return vote_of(lambda text: model.prompt([part, text]), question)
 
-    def say(self, view: View, question: str, lead: str = "", share: float = 1) -> str:
+    def say(
+        self, view: View, question: str, lead: str = "", share: float = 1, *, aloud: bool = True
+    ) -> str:
         """Streams `lead`, then the model's reply, in `share` of the tokens that an answer has."""
         limit = max(1, round(share * self.config.query.max_new_tokens))
-        text, said = "", len(self._token_odds)
-        for piece, probability in self.prompt(view, question).generate(limit):
-            require_finite(probability)
-            self.first_token = self.first_token or time.perf_counter()
-            self._token_odds.append(probability)
-            if shown := piece if text else piece.strip() and lead + piece.lstrip():
-                self.hooks.on_text(shown)
-                text += shown
-            self.hooks.checkpoint()
-        if text or len(self._token_odds) - said == limit:
-            return text.rstrip()
-        if not self.with_latents:
-            raise UnansweredError(Status.UNSURE, "the model ended its reply without a word")
-        # Evolution rewards confidence, and a model can be confident of saying nothing.
-        self.with_latents, self.evolution = False, None
-        self.first_token = self.first_token if said else None
-        del self._token_odds[said:]
-        return self.say(view, question, lead, share)
+        show = self.hooks.on_text if aloud else lambda _: None
+        if self.careful:
+            speech: Speech = CheckedSpeech(lead, show, partial(self._is_written, view))
+        else:
+            speech = Speech(lead, show)
+        said = len(self.token_odds)
+        self._speak(self.prompt(view, question), speech, limit)
+        ran_out = len(self.token_odds) - said >= limit
+        if (text := speech.finish()) or (ran_out and not self.careful):
+            return text
+        if self.evolution:
+            # Evolution rewards confidence, and a model can be confident of saying nothing.
+            self.with_latents, self.evolution = False, None
+            del self.token_odds[said:]
+            self._speak(self.prompt(view, question), speech, limit)
+        if not (text := speech.finish()):
+            raise UnansweredError(Status.UNSURE, "the model's reply said nothing")
+        return text
 
     @property
     def fluency(self) -> float:
         """The geometric mean of the probabilities of the tokens said so far."""
-        return float(np.exp(_logs(self._token_odds or [1.0]).mean()))
+        return float(np.exp(_logs(self.token_odds or [1.0]).mean()))
+
+    def _speak(self, prompt: Prompt, speech: Speech, limit: int) -> None:
+        for count, (piece, probability) in enumerate(prompt.generate(limit + TO_END_A_WORD)):
+            require_finite(probability)
+            self.first_token = self.first_token or time.perf_counter()
+            self.token_odds.append(probability)
+            if count >= limit and not continues_word(speech.spoken, piece):
+                return
+            speech.add(piece)
+            if speech.is_looping:
+                return
+            self.hooks.checkpoint()
+
+    def _is_written(self, view: View, words: str) -> bool:
+        writings = (" ".join(line.text for line in self.read(frame)) for frame in view.frames)
+        return any(holds(writing, words) for writing in writings)
 
     def _part(self, frame: Frame) -> Part:
         model = self.models.vlm
@@ -203,6 +262,16 @@ class Inquiry:
             self.hooks.checkpoint()
             self._tokens[frame.id] = self.memory.tokens(frame, model, keep=self.hooks.keep_tokens)
         return self._tokens[frame.id]
+
+
+def weigh_choices(
+    prompt_for: Callable[[str], Prompt], question: str, choices: Sequence[str]
+) -> Floats:
+    """The log-probability of each choice, from the logit of its letter."""
+    letters = string.ascii_uppercase[: len(choices)]
+    listed = "".join(map("{}. {}\n".format, letters, choices))
+    text = f"Question: {question}\nChoices:\n{listed}Answer with the letter."
+    return _logs(prompt_for(text).choose(letters))
 
 
 def _logs(probabilities: Sequence[float]) -> Floats:

@@ -22,6 +22,8 @@ class Policy:
     estimator: str | None = None
     """What `auto` means for evolution; None for a policy without latents."""
     reads_questions: bool = False
+    careful: bool = False
+    """Whether it declines a toss-up and holds back babble. The papers' methods do neither."""
 
 
 def _showing(select: Callable[[Inquiry, int], Indices]) -> Callable[[Inquiry], Finding]:
@@ -56,7 +58,7 @@ def _all_of_hsm(inquiry: Inquiry) -> Finding:
 _EMBEDDINGS = Ingest(embeddings=True)
 
 POLICIES = {
-    "default": Policy(recall, Ingest(embeddings=True, tokens="novel"), "gradient", True),
+    "default": Policy(recall, Ingest(embeddings=True, tokens="novel"), "gradient", True, True),
     "wrws": Policy(_showing(lambda q, count: wrws.select(_cosines(q), count)), _EMBEDDINGS),
     "latentstream": Policy(_all_of_hsm, Ingest(tokens="all"), "reinforce"),
     "recent": Policy(_showing(lambda _, count: np.arange(-count, 0))),

@@ -3,21 +3,24 @@
 import io
 import logging
 from collections.abc import Collection
+from dataclasses import replace
+from pathlib import Path
 
 from PIL import Image, ImageDraw
 
 from latentstream_ros.camera.keyframe import FrameId, Keyframe
 from latentstream_ros.clock import Timeline
-from latentstream_ros.config import Config
+from latentstream_ros.config import Config, ModelConfig
 from latentstream_ros.language.reader import Reader
 from latentstream_ros.memory.memory import Ingest, Memory
 from latentstream_ros.messages import Request
-from latentstream_ros.models.hardware import release_heap
-from latentstream_ros.models.loading import load_encoder, load_model
+from latentstream_ros.models.hardware import Hardware, encoder_name, release_heap
+from latentstream_ros.models.loading import load_encoder, load_model, model_name
 from latentstream_ros.models.protocols import LatentModel, Model
 from latentstream_ros.query.answering import answer
 from latentstream_ros.query.inquiry import Models
 from latentstream_ros.query.policies import POLICIES, Policy
+from latentstream_ros.query.seeing.calibration import Calibration, calibration_for, read_calibration
 
 _log = logging.getLogger(__name__)
 
@@ -27,17 +30,25 @@ _TOLERATED_LOSS = 0.3
 
 def load_models(config: Config, needs: Collection[Policy], *, with_vlm: bool = True) -> Models:
     """What those policies need, and no more."""
+    if config.models.calibration != "auto":
+        load_calibration(config.models, None)  # A bad file is reported before the long wait.
     # The largest comes last, so that the others' passing needs do not add to the peak.
     encoder = load_encoder(config.models) if any(p.ingest.embeddings for p in needs) else None
     reader = Reader(encoder) if encoder and any(p.reads_questions for p in needs) else None
     release_heap()
     vlm = load_model(config.models) if with_vlm else None
-    return Models(
-        vlm,
-        encoder,
-        reader,
-        "" if isinstance(vlm, LatentModel) else "the model's insides are out of reach",
-    )
+    no_latents = "" if isinstance(vlm, LatentModel) else "the model's insides are out of reach"
+    calibration = load_calibration(config.models, vlm)
+    if calibration.caveat and encoder and vlm:
+        _log.warning("%s", calibration.caveat)
+    return Models(vlm, encoder, reader, no_latents, calibration)
+
+
+def load_calibration(config: ModelConfig, vlm: Model | None) -> Calibration:
+    if config.calibration != "auto":
+        return read_calibration(Path(config.calibration).expanduser())
+    name = vlm.name if vlm else model_name(config, Hardware.choose(config).gpu_bytes)
+    return calibration_for(encoder_name(config), name)
 
 
 def warm_up(models: Models, config: Config) -> Models:
@@ -48,7 +59,7 @@ def warm_up(models: Models, config: Config) -> Models:
         answer(request, memory, models, config.updated({"max_new_tokens": 2}))
     if policy.estimator and config.evolution.evolve and (harm := latent_harm(models.vlm, config)):
         _log.warning("evolution is off: %s", harm)
-        return Models(models.vlm, models.encoder, models.reader, harm)
+        return replace(models, no_latents=harm)
     return models
 
 

@@ -11,12 +11,14 @@ from latentstream_ros.memory.memory import Memory
 from latentstream_ros.memory.store import FrameGoneError
 from latentstream_ros.messages import Answer, Evidence, Request, Status, UnansweredError
 from latentstream_ros.query.answering import answer
-from latentstream_ros.query.gate import SURE_ENOUGH, Gate
+from latentstream_ros.query.gate import Gate
 from latentstream_ros.query.inquiry import Hooks, Models
 from latentstream_ros.query.sight import blindness, stale_limit
 
 MAX_WATCHES = 64
 MAX_COOLDOWN = 3600
+SURE_ENOUGH = 0.7
+"""A watch changes between yes and no only at this probability, so that doubt does not flicker."""
 
 
 @dataclass(frozen=True)
@@ -28,7 +30,8 @@ class Watch:
 
     @property
     def request(self) -> Request:
-        return Request(self.question, ("yes", "no"), camera=self.camera, scope="now")
+        """It takes a toss-up too, which is not the same as being unable to see."""
+        return Request(self.question, ("yes", "no"), 0.5, self.camera, "now")
 
 
 @dataclass(frozen=True)
@@ -141,7 +144,7 @@ class Watches:
                     if erasures != self._erasures:
                         continue
                     event = self._event_of(standing, given, snapshot.now)
-                    standing.gate.note(given, event.state)
+                    standing.gate.note(given)
                     if self._standing.get(watch.name) is standing:
                         self._record(standing, event)
             # A frame that has arrived but is not indexed has not been looked at.
@@ -192,6 +195,8 @@ class Watches:
         latest = standing.latest
         if latest and latest.state != "unknown" and given.probability < SURE_ENOUGH:
             return latest
+        if given.probability < self._config.query.toss_up:
+            return self._unknown(standing, "it is a toss-up")
         return Event(standing.watch, given.text, now, "", given.probability, given.evidence)
 
     def _record(self, standing: _Standing, event: Event) -> None:

@@ -37,5 +37,6 @@ def _evidence(item: Evidence, start: int | None) -> dict[str, Any]:
         "age": round(item.age, 3),
         "camera": item.camera,
         "score": round(item.score, 4),
+        "box": item.box and [round(edge, 3) for edge in item.box],
         "pose": item.pose and {**dataclasses.asdict(item.pose), "navigable": item.navigable},
     }

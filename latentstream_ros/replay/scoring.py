@@ -9,19 +9,35 @@ from typing import Any
 import numpy as np
 
 from latentstream_ros.messages import Answer, Status
-from latentstream_ros.replay.questions import Question
+from latentstream_ros.replay.questions import Question, Span
 
 Result = Mapping[str, Any]
 """A line of `results.jsonl`."""
 
 _RESAMPLES = 2000
+_NOTHING_TO_SHOW = (" no ", " not seen ")
 
 
 def is_right(question: Question, answer: Answer, times: Sequence[float]) -> bool | None:
     """`times` are those of the answer's evidence. None where no right answer is given."""
+    said = _says_the_right_thing(question, answer)
     if question.sighting and not question.request.choices:
-        start, end = question.sighting
-        return answer.status == Status.OK and bool(times) and start <= times[0] <= end
+        return answer.status == Status.OK and _cites(times, [question.sighting])
+    # A no has nothing to show, and a choice among things can follow from frames that lack them.
+    expected = _words(question.answer or "")
+    shows = expected == " yes " or not (question.request.choices or expected in _NOTHING_TO_SHOW)
+    if not (question.evidence and shows):
+        return said
+    if said is None:
+        said = answer.status == Status.OK and not _words(answer.text).startswith(" no ")
+    return said and _cites(times, question.evidence)
+
+
+def _cites(times: Sequence[float], spans: Sequence[Span]) -> bool:
+    return any(start <= time <= end for time in times[:1] for start, end in spans)
+
+
+def _says_the_right_thing(question: Question, answer: Answer) -> bool | None:
     if question.answer is None:
         return None
     if question.request.choices:
@@ -64,6 +80,7 @@ def summarise(results: Sequence[Result]) -> dict[str, Any]:
         if result["correct"] is not None:
             marks[result["category"]].append(result["correct"])
     accuracy, interval = macro_accuracy(marks) if marks else (None, None)
+    misses = [result["status"] for result in results if result["correct"] is False]
     hits = [result["evidence_hit"] for result in results if result["evidence_hit"] is not None]
     gains = [result["reward_gain"] for result in results if result["evolved"]]
     times = [result["ttft_ms"] for result in results if "missing" not in result]
@@ -76,6 +93,8 @@ def summarise(results: Sequence[Result]) -> dict[str, Any]:
         "macro_accuracy": accuracy,
         "macro_interval": interval,
         "categories": {name: {"correct": sum(m), "total": len(m)} for name, m in marks.items()},
+        "wrong": misses.count("OK"),
+        "declined": len(misses) - misses.count("OK"),
         "evidence_recall": round(100 * float(np.mean(hits)), 1) if hits else None,
         "evolved": len(gains),
         "reward_raised": sum(gain > 0 for gain in gains),

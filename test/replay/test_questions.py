@@ -83,6 +83,12 @@ def test_a_fault_is_named_with_its_line(tmp_path, text, says):
         ({"answer": "not seen"}, "", Status.NOT_SEEN, True),
         ({"sighting": (4, 6)}, "A minute ago.", Status.OK, True),
         ({"sighting": (6, 9)}, "A minute ago.", Status.OK, False),
+        ({"answer": "yes", "evidence": ((4, 6),)}, "Yes.", Status.OK, True),
+        ({"answer": "yes", "evidence": ((7, 9),)}, "Yes.", Status.OK, False),
+        ({"answer": "red", "evidence": ((7, 9),)}, "Red.", Status.OK, False),
+        ({"answer": "no", "evidence": ((7, 9),)}, "No.", Status.OK, True),
+        ({"evidence": ((4, 6),)}, "This way.", Status.OK, True),
+        ({"evidence": ((4, 6),)}, "No.", Status.OK, False),
         ({}, "Anything.", Status.OK, None),
     ],
 )

@@ -15,14 +15,13 @@ from latentstream_ros.messages import Status, UnansweredError
 from latentstream_ros.query.inquiry import Finding, Inquiry, View
 from latentstream_ros.query.recall.details import match_choices
 from latentstream_ros.query.recall.differences import differing_patches
-from latentstream_ros.query.recall.place import SAME_VIEW, Place
+from latentstream_ros.query.recall.looking import at_end, best_in
+from latentstream_ros.query.recall.place import Place
 from latentstream_ros.query.recall.replies import yes_or_no
-from latentstream_ros.query.recall.search import Search
-from latentstream_ros.query.relevance import log_odds_of
+from latentstream_ros.query.seeing.search import ABSENT, Search
+from latentstream_ros.query.seeing.target import Target
 from latentstream_ros.query.sight import current_frames
 
-_SAME_THING = 0.8
-_SHOWS_IT = -1.5
 _PIXEL_ODDS = 4.0
 """The weight of the pixels' verdict. A small VLM cannot overrule it; a sure, large one can."""
 
@@ -48,14 +47,14 @@ def change(inquiry: Inquiry, reading: Reading) -> Finding:
     then, changes = _compare(inquiry, reading, frames[0])
     evidence = [frames[0], then]
     if reading.named and subject:
-        query = inquiry.queries([subject])[0]
+        target, fit = Target.of(subject, inquiry.queries), inquiry.calibration.fits["picture"]
         changes = [
-            c
-            for c in changes
-            if log_odds_of(inquiry.encoder, (c.vector @ query).numpy()) > _SHOWS_IT
+            each
+            for each in changes
+            if target.log_odds(fit, {"picture": (target.queries @ each.vector).numpy()}) > 0
         ]
     asked = [each for each in changes if each.kind == reading.change]
-    if going and not asked and Search(inquiry, subject).plainly_absent(frames):
+    if going and not asked and best_in(inquiry, subject, frames).log_odds < ABSENT:
         raise UnansweredError(Status.UNSURE, f"{subject!r} is not in view, and was not seen here")
     if reading.polar:
         # Whatever was added or taken away has moved too.
@@ -77,10 +76,10 @@ def _gone(inquiry: Inquiry, reading: Reading, now: Frame) -> Finding | None:
 
     It may have come and gone since the views that a comparison would take.
     """
-    search = Search(inquiry, reading.subjects.whole)
-    if (odds := search.check(now)) > 0:
-        return yes_or_no(inquiry, reading, -odds, [now])
-    sighting = search.at_end("last")
+    present = best_in(inquiry, reading.subjects.whole, [now])
+    if (odds := present.log_odds) > 0:
+        return yes_or_no(inquiry, reading, -odds, [present.frame])
+    sighting = at_end(inquiry, Search(inquiry, reading.subjects.whole), "last")
     if sighting.log_odds > 0 and Place(inquiry, now).shows(sighting.last):
         return yes_or_no(inquiry, reading, min(-odds, sighting.log_odds), [now, sighting.last])
     return None
@@ -146,12 +145,12 @@ def _comparisons(
 
 
 def _changes(inquiry: Inquiry, then: Image, now: Image, homography: Floats) -> list[Change]:
-    embed = inquiry.encoder.embed_picture
+    embed, least = inquiry.encoder.embed_picture, inquiry.calibration.likeness
     changes: list[tuple[Change, float]] = []
     patches = differing_patches(then, now, homography)
     for patch in patches:
         before, after = embed(patch.then), embed(patch.now)
-        if before @ after > SAME_VIEW:
+        if before @ after > least.same_view:
             # The same thing, shifted. All over the picture, that is parallax rather than change.
             changes += [(Change("moved", patch.now, after), patch.x)] * (len(patches) < 3)
             continue
@@ -162,7 +161,8 @@ def _changes(inquiry: Inquiry, then: Image, now: Image, homography: Floats) -> l
             changes.append((Change("added", patch.now, after), patch.x))
     for gone, start in [each for each in changes if each[0].kind == "gone"]:
         for at, (added, end) in enumerate(changes):
-            if added.kind == "added" and start != end and gone.vector @ added.vector > _SAME_THING:
+            same_thing = gone.vector @ added.vector > least.same_scene
+            if added.kind == "added" and start != end and same_thing:
                 direction = " to the left" if end < start else " to the right"
                 changes[at] = (Change("moved", added.picture, added.vector, direction), end)
                 changes = [each for each in changes if each[0] is not gone]

@@ -8,8 +8,8 @@ from latentstream_ros.language.reading import Reading
 from latentstream_ros.language.unseeable import beyond_sight
 from latentstream_ros.messages import Status, UnansweredError
 from latentstream_ros.query.inquiry import Inquiry
+from latentstream_ros.query.recall.looking import search_as_asked
 from latentstream_ros.query.recall.replies import inseparable
-from latentstream_ros.query.recall.search import Search
 
 _OF_PRESENCE = ("present", "seen")
 _OF_SIGHTINGS = ("when", "lasting", "often", "where", "listing")
@@ -37,7 +37,7 @@ def require_separable(inquiry: Inquiry, reading: Reading) -> None:
         # "What is on the desk besides the lamp?" goes to the VLM as it stands.
         separable = not reading.polar or (named and not reading.affirmed.question)
     elif kind in _OF_SIGHTINGS:
-        separable = named and Search.asked(inquiry, reading).best.log_odds > 0
+        separable = named and search_as_asked(inquiry, reading).best.log_odds > 0
     else:
         separable = named and kind in _OF_PRESENCE and reading.polar
     if not separable:

@@ -14,11 +14,9 @@ from latentstream_ros.messages import Status, UnansweredError
 from latentstream_ros.query.inquiry import Finding, Inquiry
 from latentstream_ros.query.recall.differences import overlay
 from latentstream_ros.query.recall.replies import ago, fit_to_age, yes_or_no
-from latentstream_ros.query.relevance import peaks
+from latentstream_ros.query.seeing.stretches import peaks
 from latentstream_ros.query.sight import current_frames
 
-SAME_VIEW = 0.9
-_SAME_PLACE = 0.7
 _JUST_NOW = 3 * SECOND
 _TRIES = 6
 _ALIGNED, _UNALIGNED = 4.0, -1.0
@@ -32,6 +30,7 @@ class Place:
     def __init__(self, inquiry: Inquiry, now: Frame, *, just: bool = False) -> None:
         """With `just`, the present stay counts as having begun a moment ago."""
         self._inquiry, self._picture = inquiry, now.picture()
+        self._least = inquiry.calibration.likeness
         self._history = history = inquiry.history.of_camera(now.camera)[:-1]
         vector = inquiry.history[inquiry.history.ids == now.id].vectors()[0]
         self._likeness = history.cosines(vector)
@@ -60,7 +59,7 @@ class Place:
 
     def _stay_began(self) -> int:
         """Someone in front of the camera makes a view unlike this one, but it still aligns."""
-        unlike = np.flatnonzero(self._likeness < _SAME_PLACE)
+        unlike = np.flatnonzero(self._likeness < self._least.same_place)
         runs = np.split(unlike, 1 + np.flatnonzero(np.diff(unlike) > 1)) if len(unlike) else []
         for tried, run in enumerate(reversed(runs)):
             if tried == _TRIES or not self._first_aligned([run[self._likeness[run].argmin()]]):
@@ -74,7 +73,7 @@ class Place:
             then = frame.picture()
             if (homography := overlay(then, self._picture)) is not None:
                 return frame, homography
-            if self._likeness[at] > SAME_VIEW and then.size == self._picture.size:
+            if self._likeness[at] > self._least.same_view and then.size == self._picture.size:
                 return frame, np.eye(3)  # Too plain to align, but plainly the same view.
         return None
 

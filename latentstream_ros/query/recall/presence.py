@@ -17,9 +17,10 @@ from latentstream_ros.messages import Status, UnansweredError
 from latentstream_ros.query.claims import require_complete
 from latentstream_ros.query.inquiry import Finding, Inquiry
 from latentstream_ros.query.recall import details, timing
+from latentstream_ros.query.recall.looking import best_in, sought
 from latentstream_ros.query.recall.replies import ago, inseparable, not_seen, out_of_view, yes_or_no
-from latentstream_ros.query.recall.search import ABSENT, Search, sought
-from latentstream_ros.query.relevance import LOOKALIKE
+from latentstream_ros.query.seeing.search import ABSENT, Search
+from latentstream_ros.query.seeing.stretches import LOOKALIKE
 from latentstream_ros.query.sight import current_frames
 
 _COUNTS = range(1, 10)
@@ -40,9 +41,8 @@ def present(inquiry: Inquiry, reading: Reading) -> Finding:
     frames = current_frames(inquiry)
 
     def look_for(thing: str, apart_from: Sequence[str] = ()) -> _Verdict:
-        search = Search(inquiry, thing, apart_from=apart_from)
-        frame = search.best_of(frames)
-        return search.check(frame), frame
+        sighting = best_in(inquiry, thing, frames, apart_from)
+        return sighting.log_odds, sighting.frame
 
     odds, frame = _decide(inquiry, reading, reading.subjects.whole, look_for)
     # A bare yes or no to "Is there no dog?" could be taken either way.
@@ -103,7 +103,7 @@ def _other_than(
     # In "anyone apart from the dog", the one person in view is not the one left out.
     if is_person(thing):
         raise inseparable(others)
-    known = max(Search(inquiry, other).check(frame) for other in others)
+    known = max(best_in(inquiry, other, [frame]).log_odds for other in others)
     alone = min(known, _counted(inquiry, frame, thing, _JUST_ONE))
     if alone <= 0:
         raise inseparable(others)
@@ -117,7 +117,7 @@ def _without(
     odds, frame = look_for(thing)
     if odds <= 0:
         return odds, frame
-    if (has := Search(inquiry, having).check(frame)) <= 0:
+    if (has := best_in(inquiry, having, [frame]).log_odds) <= 0:
         return min(odds, -has), frame
     if reading.kind == "present" and _counted(inquiry, frame, thing, _JUST_ONE) > 0:
         return -has, frame
@@ -137,11 +137,11 @@ def _counted(inquiry: Inquiry, frame: Frame, things: str, amount: Amount) -> flo
 
 def keep_to(inquiry: Inquiry, place: str, *, now: bool) -> None:
     """Nobody in the garden does not make the kitchen empty."""
-    search = Search(inquiry, place)
     if now:
-        if search.plainly_absent(current_frames(inquiry)):
+        if best_in(inquiry, place, current_frames(inquiry)).log_odds < ABSENT:
             raise out_of_view(place)
-    elif search.best.log_odds < ABSENT:
+        return
+    search = Search(inquiry, place)
+    if search.best.log_odds < ABSENT:
         raise not_seen(place)
-    else:
-        inquiry.history = inquiry.history[search.priors > search.priors.max() - LOOKALIKE]
+    inquiry.history = inquiry.history[search.priors > search.priors.max() - LOOKALIKE]

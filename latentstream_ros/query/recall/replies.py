@@ -28,9 +28,10 @@ def yes_or_no(
     probability = float(expit(abs(log_odds)))
     if choices := inquiry.request.choices:
         choice = reading.replies.index("yes" if yes else "no")
-        return Finding(choices[choice], frames, choice, probability)
+        return Finding(choices[choice], frames, choice, probability, rival=1 - probability)
     word = "Yes" if yes else "No"
-    return Finding(f"{word}, {detail}." if detail else f"{word}.", frames, probability=probability)
+    text = f"{word}, {detail}." if detail else f"{word}."
+    return Finding(text, frames, probability=probability, rival=1 - probability)
 
 
 def not_seen(thing: str, where: str = "in memory") -> UnansweredError:

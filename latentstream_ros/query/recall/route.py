@@ -8,12 +8,15 @@ from latentstream_ros.clock import SECOND, nanoseconds
 from latentstream_ros.language.periods import Period, find_period
 from latentstream_ros.language.reader import Reader
 from latentstream_ros.language.reading import Reading
+from latentstream_ros.language.writing import asks_what_it_says, words_claimed
 from latentstream_ros.query.inquiry import Finding, Inquiry
 from latentstream_ros.query.recall import details, limits, presence, timing
 from latentstream_ros.query.recall.change import change
 from latentstream_ros.query.recall.place import revisit
-from latentstream_ros.query.recall.search import Search
+from latentstream_ros.query.recall.reading_out import read_out
 from latentstream_ros.query.recall.summary import listing, summary
+from latentstream_ros.query.seeing.colour import keep_to_colour, require_colour
+from latentstream_ros.query.seeing.search import Search
 from latentstream_ros.query.sight import restrict
 
 _Window = tuple[int | None, int | None]
@@ -50,13 +53,15 @@ def recall(inquiry: Inquiry) -> Finding:
     question = reader.gist(inquiry.request.question)
     reading = _read(inquiry, reader, question)
     limits.require_visible(inquiry, reading, question)
-    finding = _look_up(inquiry, limits.without_excluded_choices(inquiry, reading))
+    keep_to_colour(inquiry)
+    finding = _look_up(inquiry, limits.without_excluded_choices(inquiry, reading), question)
+    require_colour(inquiry, finding.frames)
     if inquiry.request.choices == choices:
         return finding
     return dataclasses.replace(finding, choice=choices.index(finding.text))
 
 
-def _look_up(inquiry: Inquiry, reading: Reading) -> Finding:
+def _look_up(inquiry: Inquiry, reading: Reading, question: str) -> Finding:
     if _stays(inquiry, reading):
         kind = _IN_THE_PRESENT.get(reading.kind, reading.kind)
     else:
@@ -75,6 +80,11 @@ def _look_up(inquiry: Inquiry, reading: Reading) -> Finding:
     affirmed = affirmed.at_one_moment() if now else affirmed
     reading = dataclasses.replace(reading, kind=kind, affirmed=affirmed)
     limits.require_separable(inquiry, reading)
+    claim = words_claimed(question) if reading.polar else ""
+    # A forced choice is left to the VLM, which always has one.
+    if (claim or asks_what_it_says(question)) and inquiry.may_decline:
+        inquiry.scope = "now" if now else inquiry.scope
+        return read_out(inquiry, reading, claim)
     return _WAYS[kind](inquiry, reading)
 
 

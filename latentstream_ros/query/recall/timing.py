@@ -3,7 +3,6 @@
 Times come from the evidence alone.
 """
 
-import dataclasses
 import math
 
 import numpy as np
@@ -16,19 +15,22 @@ from latentstream_ros.messages import Status, UnansweredError
 from latentstream_ros.query.claims import require_complete, require_glimpsed, require_watched
 from latentstream_ros.query.inquiry import Finding, Inquiry
 from latentstream_ros.query.recall.details import answer_from, past
+from latentstream_ros.query.recall.looking import (
+    at_end,
+    occasions,
+    require_seen,
+    search_as_asked,
+    trusted,
+)
 from latentstream_ros.query.recall.replies import (
     ago,
     fit_to_age,
     fit_to_count,
     length,
-    not_seen,
     yes_or_no,
 )
-from latentstream_ros.query.recall.search import Search, Sighting
+from latentstream_ros.query.seeing.search import ABSENT, Search, Sighting
 
-_DOUBT = -1.25
-"""A question that takes a sighting for granted is itself some evidence of one."""
-_OTHER_SCENE = 0.8
 _MOST_COUNTED = 100
 
 
@@ -38,13 +40,17 @@ def when(inquiry: Inquiry, reading: Reading) -> Finding:
     frame = sighting.last if end == "last" else sighting.first
     choices = inquiry.request.choices
     if not choices:
-        return _trusted(Finding(f"{ago(inquiry, frame).capitalize()}.", [frame], -1, 1), sighting)
-    if sighting.log_odds < _DOUBT and "no" in reading.replies:
+        return trusted(
+            inquiry,
+            Finding(f"{ago(inquiry, frame).capitalize()}.", [frame], -1, 1),
+            sighting.log_odds,
+        )
+    if sighting.log_odds < 0 and "no" in reading.replies:
         return yes_or_no(inquiry, reading, sighting.log_odds, [frame])
     odds = fit_to_age(choices, reading.replies, (inquiry.snapshot.now - frame.time) / SECOND)
     if odds is None:
         return answer_from(inquiry, reading, [sighting.frame])
-    return _trusted(inquiry.pick(odds, [frame]), sighting)
+    return trusted(inquiry, inquiry.pick(odds, [frame]), sighting.log_odds)
 
 
 def how_long(inquiry: Inquiry, reading: Reading) -> Finding:
@@ -54,17 +60,19 @@ def how_long(inquiry: Inquiry, reading: Reading) -> Finding:
     frames = [sighting.last, sighting.first]
     seconds = (frames[0].time - frames[1].time) / SECOND + 1 / inquiry.config.camera.sample_rate
     if not (choices := inquiry.request.choices):
-        return _trusted(Finding(f"About {length(seconds)}.", frames, -1, 1), sighting)
+        return trusted(
+            inquiry, Finding(f"About {length(seconds)}.", frames, -1, 1), sighting.log_odds
+        )
     odds = fit_to_age(choices, reading.replies, seconds)
     if odds is None:
         return answer_from(inquiry, reading, [sighting.frame])
-    return _trusted(inquiry.pick(odds, frames), sighting)
+    return trusted(inquiry, inquiry.pick(odds, frames), sighting.log_odds)
 
 
 def how_often(inquiry: Inquiry, reading: Reading) -> Finding:
     """How many separate times the thing came into view."""
-    search = Search.asked(inquiry, reading)
-    found = search.every(_MOST_COUNTED)
+    search = search_as_asked(inquiry, reading)
+    found = occasions(search, _MOST_COUNTED)
     amount = reading.amount
     if not found:
         require_complete(inquiry)
@@ -84,7 +92,8 @@ def how_often(inquiry: Inquiry, reading: Reading) -> Finding:
     if choices := inquiry.request.choices:
         odds = fit_to_count(choices, reading.replies, len(found))
         return answer_from(inquiry, reading, frames) if odds is None else inquiry.pick(odds, frames)
-    return Finding(f"{text}.", frames, -1, float(expit(sureness)))
+    probability = float(expit(sureness))
+    return Finding(f"{text}.", frames, -1, probability, rival=1 - probability)
 
 
 def where(inquiry: Inquiry, reading: Reading) -> Finding:
@@ -93,7 +102,11 @@ def where(inquiry: Inquiry, reading: Reading) -> Finding:
     question = f"Where is {subject}?"
     if not inquiry.request.choices:
         question += " Describe the place and its surroundings in one sentence."
-    return _trusted(answer_from(inquiry, reading, [sighting.frame], question, subject), sighting)
+    return trusted(
+        inquiry,
+        answer_from(inquiry, reading, [sighting.frame], question, subject),
+        sighting.log_odds,
+    )
 
 
 def order(inquiry: Inquiry, reading: Reading) -> Finding:
@@ -105,13 +118,14 @@ def order(inquiry: Inquiry, reading: Reading) -> Finding:
     if len(things) < 2:
         return beside(inquiry, reading) if named and not reading.polar else past(inquiry, reading)
     end = "last" if reading.end == "last" else "first"
-    sightings = [Search(inquiry, thing).at_end(end) for thing in things]
+    sightings = [at_end(inquiry, Search(inquiry, thing), end) for thing in things]
     frames = [each.last if end == "last" else each.first for each in sightings]
-    doubted = [
-        thing for thing, each in zip(things, sightings, strict=True) if each.log_odds < 2 * _DOUBT
-    ]
-    if doubted and not choices:
-        raise not_seen(doubted[0])
+    doubted = []
+    for thing, sighting in zip(things, sightings, strict=True):
+        if not choices:
+            require_seen(inquiry, thing, sighting)
+        if sighting.log_odds < ABSENT:
+            doubted.append(thing)
     # Among many choices, one that was never seen is out of the running.
     running = [at for at, thing in enumerate(things) if thing not in doubted]
     running = running if len(running) > 1 else list(range(len(things)))
@@ -134,7 +148,7 @@ def order(inquiry: Inquiry, reading: Reading) -> Finding:
         finding = Finding(choices[choice], evidence, choice, 1)
     else:
         finding = Finding(choices[winner], evidence, winner, 1)
-    return _trusted(_trusted(finding, sightings[winner]), sightings[second])
+    return trusted(inquiry, finding, min(sightings[winner].log_odds, sightings[second].log_odds))
 
 
 def beside(inquiry: Inquiry, reading: Reading) -> Finding:
@@ -142,8 +156,7 @@ def beside(inquiry: Inquiry, reading: Reading) -> Finding:
     if not (phrases := reading.subjects.phrases()):
         return past(inquiry, reading)
     sighting = Search(inquiry, phrases[-1]).best
-    if sighting.log_odds < _DOUBT:
-        raise not_seen(phrases[-1])
+    require_seen(inquiry, phrases[-1], sighting)
     require_glimpsed(inquiry)
     own = inquiry.history.of_camera(sighting.frame.camera)
     anchor = own[own.ids == sighting.frame.id].vectors()[0]
@@ -151,7 +164,7 @@ def beside(inquiry: Inquiry, reading: Reading) -> Finding:
         others = own.between(None, sighting.first.time - 1)[::-1]
     else:
         others = own.between(sighting.last.time + 1, None)
-    different = others[others.cosines(anchor) < _OTHER_SCENE]
+    different = others[others.cosines(anchor) < inquiry.calibration.likeness.same_scene]
     if not len(different):
         raise UnansweredError(
             Status.NOT_SEEN, f"nothing else is in memory on that side of {phrases[-1]!r}"
@@ -164,18 +177,13 @@ def beside(inquiry: Inquiry, reading: Reading) -> Finding:
 
 
 def _locate(inquiry: Inquiry, reading: Reading, end: str) -> Sighting:
-    search = Search.asked(inquiry, reading)
-    sighting = search.at_end(end)
-    if sighting.log_odds < _DOUBT and not inquiry.request.choices:
-        if reading.affirmed.lacking:
+    search = search_as_asked(inquiry, reading)
+    sighting = at_end(inquiry, search, end)
+    if not inquiry.request.choices:
+        if reading.affirmed.lacking and sighting.log_odds < 0:
             raise UnansweredError(Status.NOT_SEEN, f"{search.thing!r} was in view throughout")
-        raise not_seen(search.thing)
+        require_seen(inquiry, search.thing, sighting)
     return sighting
-
-
-def _trusted(finding: Finding, sighting: Sighting) -> Finding:
-    trust = float(expit(sighting.log_odds - _DOUBT))
-    return dataclasses.replace(finding, probability=finding.probability * trust)
 
 
 def _head(phrase: str) -> str:

@@ -1,66 +1,36 @@
-"""How likely each frame is to show a thing, by SigLIP alone, and the events that stand out."""
+"""From a score for each frame to events, stretches of time in view, and counts of views."""
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from latentstream_ros.clock import SECOND
-from latentstream_ros.language.categories import is_broad, is_person, plainly
-from latentstream_ros.language.phrases import is_description
 from latentstream_ros.memory.index import Floats, History, Indices
-from latentstream_ros.models.siglip import Siglip
-from latentstream_ros.query.inquiry import Inquiry
 
-# With VLM_WEIGHT, a logistic fit of "the thing is in the frame" to the two models' log-odds.
-_SLOPE, _OFFSET = 1.15, 6.9
-VLM_WEIGHT = 0.9
-BROAD = 2.5
 LOOKALIKE = 4.0
 """A candidate this far below the best one is taken for something that only looks like it."""
 AS_GOOD = 1.0
 _STILL_THERE = 2.5
-_PERHAPS = -2.5
 _GAP = 3 * SECOND
+_SAMPLE = 256
 
 
-def log_odds_of(encoder: Siglip, cosines: Floats) -> Floats:
-    """Log-odds, from cosines to a `Siglip.query_for` vector."""
-    return _SLOPE * encoder.log_odds(cosines) + _OFFSET
+def distinct_views(history: History, alike: float) -> float:
+    """About how many unlike views there are. One that came ten times counts a tenth each time."""
+    events = history[np.unique(history.events, return_index=True)[1]]
+    sample = events[np.linspace(0, len(events) - 1, min(len(events), _SAMPLE)).astype(int)]
+    vectors = sample.vectors()
+    like_others = ((vectors @ vectors.T > alike).sum(1).numpy() - 1).clip(0)
+    repeats = 1 + like_others * (len(events) - 1) / max(len(sample) - 1, 1)
+    return float(len(events) * np.mean(1 / repeats))
 
 
-def head_start(thing: str) -> float:
-    """What to add to the thing's log-odds, to make up for SigLIP's low scores of broad words."""
-    return BROAD * is_broad(thing)
-
-
-def priors_of(inquiry: Inquiry, thing: str) -> Floats:
-    """The log-odds that the thing is in each frame of the inquiry's history."""
-    thing = plainly(thing)
-    qualified = re.fullmatch(r"((?:an?|the) )?(?!(?:an?|the|my|any|some) )\w+ (\w+)", thing.lower())
-    texts = [thing, f"{qualified[1] or ''}{qualified[2]}"] if qualified else [thing]
-    queries = inquiry.queries(texts)
-    priors = log_odds_of(inquiry.encoder, inquiry.cosines(queries[0]))
-    if qualified:
-        # A green mug scores well on "red mug". What gives it away is scoring better on "mug".
-        plain = log_odds_of(inquiry.encoder, inquiry.history.cosines(queries[1]))
-        priors -= 1.5 * np.maximum(plain - priors - AS_GOOD, 0)
-    return priors + head_start(thing)
-
-
-def with_any(inquiry: Inquiry, others: Sequence[str], thing: str = "") -> NDArray[np.bool_]:
-    """The frames that show any of the `others`, and so cannot show that `thing` is not them."""
-    history = inquiry.history
-    showing = np.zeros(len(history), bool)
-    for other in others:
-        priors = priors_of(inquiry, other)
-        # No picture says who is "the owner", so anybody might be.
-        nameless = is_person(thing) and (priors.max() < 0 or not is_description(other))
-        showing |= nameless | (priors > _PERHAPS)
+def bridged(history: History, showing: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """A blurred frame or two between sightings show the thing too, though no model can tell."""
+    showing = showing.copy()
     for code in np.unique(history.rows["camera"][showing]):
-        # A blurred frame or two between sightings show it too, though no model can tell.
         own = history.rows["camera"] == code
         shown = history.times[own & showing]
         gaps = np.concatenate([[np.inf], np.diff(shown), [np.inf]])
@@ -78,7 +48,7 @@ def lack_of(history: History, priors: Floats) -> Floats:
         latest = np.maximum(np.searchsorted(times, history.times[filming], "right") - 1, 0)
         anywhere[filming] = np.maximum(anywhere[filming], priors[own][latest])
     # One frame that plainly lacks it is as good as another, so that they make one stretch.
-    return np.minimum(-anywhere, 2 * _STILL_THERE)
+    return np.minimum(-anywhere, _STILL_THERE + AS_GOOD)
 
 
 def peaks(history: History, scores: Floats, count: int, alike: float = 0) -> Indices:
@@ -122,7 +92,7 @@ def stretch(history: History, priors: Floats, at: int) -> Indices:
     return np.asarray(seen[number == number[seen == at]])
 
 
-def sightings(history: History, priors: Floats, floor: float, order: str) -> Iterator[int]:
+def one_of_each(history: History, priors: Floats, floor: float, order: str) -> Iterator[int]:
     """One frame for each stretch in which the thing was in view."""
     open_ = priors > floor
     while len(left := np.flatnonzero(open_)):

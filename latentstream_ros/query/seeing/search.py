@@ -1,0 +1,208 @@
+"""The one way to look for a thing. Questions, `find` and watches all come here."""
+
+import heapq
+import itertools
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import entr, softmax
+
+from latentstream_ros.language.categories import is_person
+from latentstream_ros.language.phrases import is_description
+from latentstream_ros.language.writing import words_sought
+from latentstream_ros.memory.index import Floats, History
+from latentstream_ros.memory.store import Frame
+from latentstream_ros.messages import Status, UnansweredError
+from latentstream_ros.query.inquiry import Inquiry
+from latentstream_ros.query.seeing import stretches
+from latentstream_ros.query.seeing.calibration import VLM_STAGES
+from latentstream_ros.query.seeing.check import Check
+from latentstream_ros.query.seeing.stretches import AS_GOOD, LOOKALIKE, face_of, peaks, stretch
+from latentstream_ros.query.seeing.target import Target
+from latentstream_ros.query.seeing.words import look_for_words
+
+ABSENT = -2.0
+"""Log-odds below which a thing is plainly not there."""
+_CLEAR = 3.0
+"""Log-odds beyond which no further witness is called."""
+_WORTH = {"close_up": -4.5, "vlm": -2.5, "vlm_close_up": -2.0}
+"""The log-odds below which each stage would hardly ever turn a check round."""
+_RULED_OUT = -30.0
+
+
+@dataclass(frozen=True)
+class Sighting:
+    """An unbroken stretch in which a thing was in view. `frame` shows it well."""
+
+    frame: Frame
+    first: Frame
+    last: Frame
+    log_odds: float
+
+    def overlaps(self, other: "Sighting") -> bool:
+        return self.first.time <= other.last.time and other.first.time <= self.last.time
+
+
+class Search:
+    def __init__(
+        self,
+        inquiry: Inquiry,
+        thing: str,
+        window: History | None = None,
+        *,
+        lacking: bool = False,
+        apart_from: Sequence[str] = (),
+        with_vlm: bool = True,
+    ) -> None:
+        """`window` is all of the inquiry's history, unless it is given.
+
+        With `lacking`, a sighting is a stretch in which the thing was out of view. No frame that
+        shows something in `apart_from` is a sighting.
+        """
+        self.thing = thing
+        self.history = history = inquiry.history if window is None else window
+        self._inquiry, self._lacking, self._apart_from = inquiry, lacking, apart_from
+        self._target = Target.of(thing, inquiry.queries)
+        words = words_sought(thing, inquiry.request.question)
+        self._words = look_for_words(inquiry, history, words) if words else None
+        self._stages = [] if words else [s for s in _WORTH if with_vlm or s not in VLM_STAGES]
+        self._indexed = self._words.log_odds if self._words else self._priors_from_the_index()
+        priors = np.where(with_any(inquiry, history, apart_from, thing), _RULED_OUT, self._indexed)
+        self.priors = stretches.lack_of(history, priors) if lacking else priors
+        """The log-odds of each frame by the index alone, as if it were the only one looked at."""
+
+    @cached_property
+    def bar(self) -> float:
+        """What a frame's log-odds must clear: the more views, the more chances of a false peak."""
+        if self._words or self._lacking:
+            return 0.0
+        calibration = self._inquiry.calibration
+        views = stretches.distinct_views(self.history, calibration.likeness.like_view)
+        return calibration.per_view * math.log(views)
+
+    @cached_property
+    def uncertainty(self) -> float:
+        """WRWS's alpha, taken over events, so that near-duplicate frames do not inflate it."""
+        scores = self.priors[peaks(self.history, self.priors, 32)]
+        return float(entr(softmax(scores)).sum() / np.log(max(len(scores), 2)))
+
+    def prior_of(self, frame: Frame) -> float:
+        return float(self.priors[self.history.ids == frame.id][0])
+
+    @cached_property
+    def best(self) -> Sighting:
+        """The first candidate that is clearly a sighting or, failing that, the likeliest."""
+        history, priors = self.history, self.priors
+        places = peaks(history, priors, 2 * self._inquiry.config.query.frames, AS_GOOD)
+        if not self._words:
+            places = np.array([face_of(history, priors, at) for at in places])
+        best = self._sighting(self._examine(places.tolist()))
+        if self._words and self._words.unread:
+            unread = f"{self._words.unread} views are still unread; ask again to read on"
+            raise UnansweredError(Status.UNSURE, f"{self.thing!r} has not been read, but {unread}")
+        return best
+
+    def sightings(self, order: str) -> Iterator[Sighting]:
+        """Those that are sure enough to report, `newest`, `oldest` or `best` first.
+
+        There are some exactly when `best` is sure enough, and then it is among them.
+        """
+        best = self.best
+        if best.log_odds < self._inquiry.least_odds:
+            return
+        given: list[Sighting] = []
+        sign = {"newest": -1, "oldest": 1, "best": 0}[order]
+        others = self._others(order)
+        by_time = heapq.merge(others, [best], key=lambda each: sign * each.frame.time)
+        for sighting in by_time if sign else itertools.chain([best], others):
+            own = (each for each in given if each.frame.camera == sighting.frame.camera)
+            if not any(map(sighting.overlaps, own)):
+                given.append(sighting)
+                yield sighting
+
+    def _others(self, order: str) -> Iterator[Sighting]:
+        """Checks are dear, so after a few only what the index alone is sure of counts."""
+        least = max(self._inquiry.least_odds, min(self.best.log_odds, 2 * _CLEAR) - LOOKALIKE)
+        floor = max(self.bar + ABSENT, float(self.priors.max()) - LOOKALIKE)
+        checks_left = 2 * self._inquiry.config.query.frames
+        for at in stretches.one_of_each(self.history, self.priors, floor, order):
+            self._inquiry.hooks.checkpoint()
+            if self._log_odds(at) < _CLEAR:
+                if not checks_left:
+                    continue
+                checks_left -= 1
+            if self._log_odds(self._examine([at])) >= least:
+                yield self._sighting(at)
+
+    def _examine(self, places: list[int]) -> int:
+        """The cascade. Each stage takes fewer of the frames, and it ends once one is clear."""
+        inquiry, count = self._inquiry, len(places)
+        for stage in self._stages:
+            for at in sorted(places, key=self._log_odds, reverse=True)[:count]:
+                if clear := [each for each in places if self._log_odds(each) >= _CLEAR]:
+                    return clear[0]
+                if self._log_odds(at) > _WORTH[stage] and self._check(at).next_stage == stage:
+                    inquiry.hooks.checkpoint()
+                    self._check(at).advance(inquiry.encoder, inquiry.vote)
+            count = min(count, max(1, inquiry.config.query.frames // 2))
+        return max(places, key=self._log_odds)
+
+    def _log_odds(self, at: int) -> float:
+        """By all that is known of the frame so far."""
+        odds = float(self.priors[at]) - self.bar
+        check = self._inquiry.checks.get((self.thing, int(self.history.ids[at])))
+        if check and not self._words:
+            gain = check.log_odds(self._inquiry.calibration) - float(self._indexed[at])
+            odds += -gain if self._lacking else gain
+        if odds > 0 and any(self._shows(at, other) for other in self._apart_from):
+            return _RULED_OUT
+        return odds
+
+    def _shows(self, at: int, other: str) -> bool:
+        return Search(self._inquiry, other, self.history[[at]]).best.log_odds > 0
+
+    def _check(self, at: int) -> Check:
+        inquiry, own = self._inquiry, self.history[[at]]
+        if (key := (self.thing, int(own.ids[0]))) not in inquiry.checks:
+            frame = inquiry.frames(own)[0]
+            regions = inquiry.memory.regions.get(frame.id)
+            if regions is None:
+                _, regions = inquiry.encoder.embed_with_regions(frame.picture())
+            inquiry.checks[key] = Check(self._target, frame, own.vectors()[0], regions)
+        return inquiry.checks[key]
+
+    def _sighting(self, at: int) -> Sighting:
+        log_odds = self._log_odds(at)
+        places = [at, *stretch(self.history, self.priors, at)[[0, -1]].tolist()]
+        frames = self._inquiry.frames(self.history[places])
+        if log_odds > 0 and not self._lacking:
+            frames = [self._boxed(*each) for each in zip(frames, places, strict=True)]
+        return Sighting(frames[0], frames[1], frames[2], log_odds)
+
+    def _boxed(self, frame: Frame, at: int) -> Frame:
+        box = self._words.boxes.get(frame.id) if self._words else self._check(at).box
+        return replace(frame, box=box)
+
+    def _priors_from_the_index(self) -> Floats:
+        inquiry = self._inquiry
+        priors = self._target.priors(self.history, inquiry.memory.regions, inquiry.calibration)
+        if not len(inquiry.relevance[0]):
+            inquiry.relevance = (self.history.times, priors)
+        return priors
+
+
+def with_any(
+    inquiry: Inquiry, history: History, others: Sequence[str], thing: str = ""
+) -> NDArray[np.bool_]:
+    """The frames that may show any of the `others`, and so cannot show that `thing` is not them."""
+    showing = np.zeros(len(history), bool)
+    for other in others:
+        priors = Search(inquiry, other, history).priors
+        # No picture says who is "the owner", so anybody might be.
+        nameless = is_person(thing) and (priors.max() < 0 or not is_description(other))
+        showing |= nameless | (priors > 0)
+    return stretches.bridged(history, showing)

@@ -1,0 +1,75 @@
+import pytest
+
+from latentstream_ros.language.colours import turns_on_colour
+from latentstream_ros.language.phrases import head_of
+from latentstream_ros.language.writing import asks_what_it_says, holds, words_claimed, words_sought
+
+
+@pytest.mark.parametrize(
+    ("question", "asks"),
+    [
+        ("What does the sign say?", True),
+        ("what's written on the box", True),
+        ("Read me the label.", True),
+        ("What is the room number?", True),
+        ("Which word is above the door?", True),
+        ("Was steht auf dem Schild?", True),
+        ("What colour is the sign?", False),
+        ("What is the number of chairs?", False),
+        ("Is the man reading?", False),
+        ("What would you say is on the table?", False),
+    ],
+)
+def test_questions_that_ask_what_is_written(question, asks):
+    assert asks_what_it_says(question) is asks
+
+
+@pytest.mark.parametrize(
+    ("thing", "question", "words"),
+    [
+        ("room 214", "", "214"),
+        ("gate B12 on the left", "", "b12"),
+        ("the word exit", "", "exit"),
+        ("a sign that says wet floor", "", "wet floor"),
+        ('"Fire exit"', "", "fire exit"),
+        ("a no entry sign", 'Have you seen a "no entry" sign?', "no entry"),
+        ("a ladder", 'Have you seen a "ladder"?', ""),
+        ("the dogs bowl", "Where's the dog's bowl?", ""),
+        ("a 3d printer", "", ""),
+        ("2 cats", "", ""),
+        ("the word on the door", "", ""),
+    ],
+)
+def test_words_to_look_for(thing, question, words):
+    assert words_sought(thing, question) == words
+
+
+def test_a_claim_about_a_sign():
+    assert words_claimed("Does the sign say STOP?") == "stop"
+    assert words_claimed("Did you say a cat?") == words_claimed("Does it say anything?") == ""
+
+
+@pytest.mark.parametrize(
+    ("writing", "words", "held"),
+    [
+        ("ROOM214", "214", True),
+        ("Room 2140", "214", False),
+        ("FIREEXIT", "fire exit", True),
+        ("Exits", "exit", False),
+        ("B-12", "b12", True),
+        ("anything", "?", False),
+    ],
+)
+def test_what_counts_as_the_same_words(writing, words, held):
+    assert holds(writing, words) is held
+
+
+def test_colour_words():
+    yes = ("Is the cup green?", "What color was it?", "an orange cone", "Welche Farbe hat es?")
+    no = ("Have you seen an orange?", "Is the cup white?", "Was there a bored dog?")
+    assert [text for text in yes + no if turns_on_colour(text)] == list(yes)
+
+
+def test_the_head_of_a_phrase():
+    assert head_of("a pen lying on the long table") == "a pen"
+    assert head_of("a bottle of oil") == "a bottle of oil"

@@ -3,8 +3,8 @@
     measure_watches.py RECORDING TRUTH_JSON [FROM_SECOND TO_SECOND]
 
 The file gives each question the spans of seconds in which its answer is yes, such as
-{"Is there a person?": [[4, 9], [30, 41]], "Is there a spill?": []}. An event is a start or an end of
-a span, and is caught if the watch is in the new state within 3 s. A change of the watch's state is
+{"Is there a person?": [[4, 9], [30, 41]], "Is there a spill?": []}. An event is the start or end
+of a span, and is caught if the watch is in the new state within 3 s. A change of the watch's state is
 false if the truth is not in that state within 2 s of it.
 """
 

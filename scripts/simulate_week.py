@@ -129,9 +129,7 @@ def main(folder: Path, days: int) -> None:
             f"{1000 * cost:.2f} | {1000 * statistics.median(searches):.1f} |",
             flush=True,
         )
-    print(
-        f"Of 25 sightings of each size, {found['large']} large and {found['small']} small are found."
-    )
+    print(f"Of 25 of each size, {found['large']} large and {found['small']} small are found.")
     memory.close()
     began = time.process_time()
     Memory(config, ingest, Timeline(lambda: now), FrameStore(folder))

@@ -1,5 +1,6 @@
 """From measurements to a calibration: a logistic fit for each stage, and the bar of a search."""
 
+import itertools
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -13,7 +14,7 @@ from latentstream_ros.memory.index import Floats
 from latentstream_ros.query.seeing.calibration import STAGES, Calibration, Fit, Likeness
 
 _RIDGE = 1.0
-_SEARCHES = 4000
+_SEARCHES = 1000
 _SEARCH_SIZES = (1, 1, 4, 16, 64)
 _VOTE_QUANTILE = 0.98
 _LIKENESS = Likeness(same_view=0.78, like_view=0.67, same_scene=0.57, same_place=0.35)
@@ -97,23 +98,24 @@ def plausibility(labels: Labels) -> Floats:
 def _fit_searches(labels: Labels, log_odds: Floats) -> Fit:
     """Plays searches through several pictures. In half of them, one picture shows the thing.
 
-    In the others one picture is of a scene where it might well be, since that is when people ask.
+    In half of the rest, one is of a scene where the thing might well be, as it is when people ask.
     """
     rng, weights = np.random.default_rng(0), case_weights(labels)
-    truth = np.arange(_SEARCHES) % 2 == 0
-    chances = {True: weights * labels.present, False: weights * plausibility(labels)}
-    best, views = np.empty(_SEARCHES), rng.choice(_SEARCH_SIZES, _SEARCHES)
-    for is_there, chance in chances.items():
-        searches = np.flatnonzero(truth == is_there)
-        cases = rng.choice(chance.size, len(searches), p=chance.ravel() / chance.sum())
-        for search, row, thing in zip(
-            searches, *np.unravel_index(cases, chance.shape), strict=True
-        ):
+    plausible, any_absent = weights * plausibility(labels), weights * labels.absent
+    absent = plausible / plausible.sum() + any_absent / any_absent.sum()
+    chances = {True: weights * labels.present, False: absent}
+    searches = []
+    for views, (is_there, chance) in itertools.product(_SEARCH_SIZES, chances.items()):
+        # A long walk is seldom without the commonest things.
+        chance = chance * labels.absent.mean(0).clip(1e-3) ** (views - 1)
+        cases = rng.choice(chance.size, _SEARCHES, p=chance.ravel() / chance.sum())
+        for row, thing in zip(*np.unravel_index(cases, chance.shape), strict=True):
             without = log_odds[labels.absent[:, thing], thing]
-            others = rng.choice(without, views[search] - 1) if len(without) else []
-            best[search] = max([log_odds[row, thing], *others])
-    evidence = {"best": best, "views": np.log(views)}
-    return fit_logistic(evidence, list(evidence), truth, np.ones(_SEARCHES))
+            others = rng.choice(without, views - 1) if len(without) else []
+            searches.append((max([log_odds[row, thing], *others]), views, is_there))
+    best, views_searched, truth = np.transpose(searches)
+    evidence = {"best": best, "views": np.log(views_searched)}
+    return fit_logistic(evidence, list(evidence), truth, np.ones(len(truth)))
 
 
 def _fit_votes(labels: Labels, evidence: Mapping[str, Floats], drawn: Floats) -> Fit:

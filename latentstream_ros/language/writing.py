@@ -1,9 +1,10 @@
 """Questions about writing: those that ask what it says, and those that look for given words."""
 
+import difflib
 import re
 
 from latentstream_ros.language.corpus import normalise
-from latentstream_ros.language.phrases import FUNCTION_WORDS, head_of
+from latentstream_ros.language.phrases import FUNCTION_WORDS
 
 _WRITING = r"(?:text|words?|writing|letters|lettering|inscription|heading|headline|title|numbers?)"
 _ASKS_WHAT_IT_SAYS = re.compile(
@@ -15,41 +16,42 @@ _ASKS_WHAT_IT_SAYS = re.compile(
     r"|\bwas (?:steht|stand) (?:auf|an)\b|\b(?:geschrieben|écrit|escrito|scritto|написано)\b"
     r"|\bqu[eé] (?:dice|decía|pone|diz|dit)\b|写着|写了|写的|書いて|書かれ|쓰여|적혀"
 )
-_NOTHING_BUT_WRITING = re.compile(
-    rf"(?:(?:an?|the|any|that|this) )?(?:(?:\w+ )?{_WRITING}|signs?|labels?|it)?"
+_THE_WRITING = re.compile(
+    rf"^(?:(?:an?|the|any|that|this) )?"
+    rf"(?:(?:\w+ )?{_WRITING}(?: on | of | in |$)|(?:signs?|labels?|it)$)"
 )
 _QUOTED = re.compile(r"""(?:(\ban? )|(?<!\w))["'“\u2018«„]([^"“”«»]+?)["'”“\u2019»](?!\w)( \w)?""")
-_INTRODUCED = re.compile(
-    r"\b(?:the (?:words?|text|letters?|number)|says|saying|said|reads|labell?ed)"
-    r" (?!(?:on|in|at|of|with|that|is|was|by|near)\b)(.+?)"
-    r"(?: (?:written|printed)\b.*| on (?:an?|the|it)\b.*)?$"
+_THEN = (
+    r"(?=$| (?:(?:on|in|at|near|by) (?:an?|the|it|view|sight|front|your|this)|written|printed"
+    r"|(?:anywhere|yet|today|recently|earlier|before|right now|now|visible)$)\b)"
 )
-_CODE = re.compile(r"(?:^|(\w+) )((?:[a-z] )?\w*\d\w*(?: \d+)?)$")
+_INTRODUCED = re.compile(
+    r"\b(?:the (?:words?|text|letters?|number)|(?<!you )(?:says|saying|said|reads)|labell?ed)"
+    rf" (?!(?:on|in|at|of|with|that|is|was|by|near)\b)(.+?){_THEN}"
+)
+_CODE = re.compile(rf"(?:^|\b([^\W\d]+) )(\w*\d\w*(?: \d+)?){_THEN}")
+_BEFORE_A_NUMBER = FUNCTION_WORDS | {"before", "after", "around", "until", "past", "within", "over"}
 
 
 def asks_what_it_says(question: str) -> bool:
     return bool(_ASKS_WHAT_IT_SAYS.search(normalise(question)))
 
 
-def is_only_writing(thing: str) -> bool:
-    """Any writing in view is "the text" or "the sign", but not "the whiteboard"."""
-    return bool(_NOTHING_BUT_WRITING.fullmatch(normalise(thing)))
+def bearer_of(subject: str) -> str:
+    """Of "the heading on the poster", the poster. Empty for "the sign", which any writing is."""
+    return _THE_WRITING.sub("", normalise(subject))
 
 
-def words_sought(thing: str, question: str = "") -> str:
-    """The writing that the thing is known by: "214" of "room 214". Empty for an ordinary thing.
-
-    Quotation marks count too. A subject has lost its own, so they are taken from the `question`.
-    """
-    plain = normalise(thing)
-    for article, quoted, more in _QUOTED.findall(f"{thing}\n{question}"):
-        # In 'a "ladder"' they only stress the word, unlike in 'a "no entry" sign'.
-        if (words := normalise(quoted)) and words in plain and (more or not article):
-            return words
+def words_sought(text: str) -> str:
+    """The writing that a thing is known by: "214" of "room 214". Empty for an ordinary thing."""
+    for article, quoted, more in _QUOTED.findall(text):
+        # In 'a "ladder"' the marks only stress the word, unlike in 'a "no entry" sign'.
+        if normalise(quoted) and (more or not article):
+            return normalise(quoted)
+    plain = normalise(text)
     if introduced := _INTRODUCED.search(plain):
         return introduced[1]
-    code = _CODE.search(head_of(plain))
-    return code[2] if code and code[1] not in FUNCTION_WORDS else ""
+    return next((code for word, code in _CODE.findall(plain) if word not in _BEFORE_A_NUMBER), "")
 
 
 def words_claimed(question: str) -> str:
@@ -65,3 +67,12 @@ def holds(writing: str, words: str) -> bool:
     after = r"(?!\d)" if sought[-1:].isdigit() else r"(?![a-z])"
     pattern = before + " ?".join(map(re.escape, sought)) + after
     return bool(sought and re.search(pattern, normalise(writing)))
+
+
+def nearly_holds(writing: str, words: str) -> bool:
+    """As if a letter or two were misread. A number that is nearly the same is another number."""
+    read = normalise(writing)
+    return all(
+        word.isalpha() and (word in read or difflib.get_close_matches(word, read.split(), 1, 0.8))
+        for word in normalise(words).split()
+    )

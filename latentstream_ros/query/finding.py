@@ -6,6 +6,7 @@ import numpy as np
 from scipy.special import expit
 
 from latentstream_ros.errors import InputError
+from latentstream_ros.language.writing import words_sought
 from latentstream_ros.messages import FindOptions
 from latentstream_ros.query.claims import require_complete
 from latentstream_ros.query.inquiry import Finding, Inquiry
@@ -26,7 +27,11 @@ def _find(inquiry: Inquiry, options: FindOptions) -> Finding:
             f"find needs SigLIP, which the policy {inquiry.config.query.policy} leaves out"
         )
     keep_to_colour(inquiry)
-    if not (found := _sightings(inquiry, inquiry.request.question.strip(), options)):
+    text = inquiry.request.question.strip()
+    found = _sightings(inquiry, text, options)
+    if not found and text.isupper() and not words_sought(text):
+        found = _sightings(inquiry, f'"{text}"', options)  # Capitals may be those of a sign.
+    if not found:
         require_complete(inquiry)
     scores = [float(expit(each.log_odds)) for each in found]
     return Finding("", [each.frame for each in found], scores=scores)

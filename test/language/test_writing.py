@@ -25,23 +25,26 @@ def test_questions_that_ask_what_is_written(question, asks):
 
 
 @pytest.mark.parametrize(
-    ("thing", "question", "words"),
+    ("text", "words"),
     [
-        ("room 214", "", "214"),
-        ("gate B12 on the left", "", "b12"),
-        ("the word exit", "", "exit"),
-        ("a sign that says wet floor", "", "wet floor"),
-        ('"Fire exit"', "", "fire exit"),
-        ("a no entry sign", 'Have you seen a "no entry" sign?', "no entry"),
-        ("a ladder", 'Have you seen a "ladder"?', ""),
-        ("the dogs bowl", "Where's the dog's bowl?", ""),
-        ("a 3d printer", "", ""),
-        ("2 cats", "", ""),
-        ("the word on the door", "", ""),
+        ("room 214", "214"),
+        ("Have you seen gate B12 on the left?", "b12"),
+        ("Did you see room 2.14 in the last 5 minutes?", "2 14"),
+        ("Is the word EXIT in view?", "exit"),
+        ("a sign that says keep off the grass", "keep off the grass"),
+        ('"Fire exit"', "fire exit"),
+        ('Have you seen a "no entry" sign?', "no entry"),
+        ('Have you seen a "ladder"?', ""),
+        ("Where's the dog's bowl?", ""),
+        ("a 3d printer", ""),
+        ("Have you seen 2 cats?", ""),
+        ("Was there a cat after 5?", ""),
+        ("Any cats in the last 10s?", ""),
+        ("the word on the door", ""),
     ],
 )
-def test_words_to_look_for(thing, question, words):
-    assert words_sought(thing, question) == words
+def test_words_to_look_for(text, words):
+    assert words_sought(text) == words
 
 
 def test_a_claim_about_a_sign():

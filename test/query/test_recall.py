@@ -5,12 +5,13 @@ from types import SimpleNamespace
 
 import pytest
 from footage import keyframe, photo
+from PIL import ImageDraw
 from scenes import remembering_pictures
 
 from latentstream_ros.clock import SECOND, Timeline
 from latentstream_ros.config import Config
 from latentstream_ros.memory.memory import Memory
-from latentstream_ros.messages import Request, Status
+from latentstream_ros.messages import Box, Request, Status
 from latentstream_ros.models.backbone import Turn
 from latentstream_ros.query.answering import answer
 from latentstream_ros.query.inquiry import Hooks
@@ -55,7 +56,9 @@ def ask(models, tour):
 )
 def test_each_kind_of_question(ask, question, choices, expected, scope, seconds):
     given = ask(question, choices)
-    assert (given.status, given.scope, given.evolved) == (Status.OK, scope, True)
+    assert (given.status, given.scope) == (Status.OK, scope)
+    # Latents serve the answers that the VLM gives, and not the checks of a search.
+    assert given.evolved == question.startswith("What")
     assert expected in given.text.lower()
     assert seconds[0] <= given.evidence[0].time / SECOND <= seconds[1]
 
@@ -298,3 +301,41 @@ def test_an_answer_is_never_ok_and_empty(ask, monkeypatch):
     assert ("motorcycle" in given.text.lower(), given.evolved) == (True, False)
     monkeypatch.setattr(Turn, "generate", lambda _, limit: silent.generate(limit))
     assert ask("What is in front of you?").status == Status.UNSURE
+
+
+def test_a_small_thing_in_clutter_is_found_and_boxed(models):
+    robot, garage = Robot(models), photo("motorcycle_left.png")
+    robot.see(garage)
+    assert robot.ask("Is there a cat?", YES_NO).text == "no"
+    # It covers 1.4% of the picture.
+    garage.paste(photo("chelsea.png").crop((110, 0, 490, 360)).resize((58, 55)), (500, 40))
+    robot.see(garage)
+    robot.see(photo("rocket.jpg"))
+    given = robot.ask("Have you seen a cat?", YES_NO)
+    found = given.evidence[0]
+    assert (given.text, found.time // SECOND) == ("yes", 2)
+    assert found.box.meets(Box(0.8, 0.14, 0.85, 0.24)) and found.box.area < 0.1
+    assert robot.ask("When did you see the cat?").evidence[0].time == found.time
+
+
+def test_writing_is_read_and_never_made_up(models):
+    robot, door = Robot(models), photo("motorcycle_left.png")
+    ImageDraw.Draw(door).rectangle((440, 30, 570, 70), "white")
+    ImageDraw.Draw(door).text((450, 36), "Room 214", "black", font_size=24)
+    robot.see(photo("page.png"))
+    assert "segmentation" in robot.ask("What does the text say?").text
+    robot.see(door)
+    robot.see(photo("chelsea.png"))
+    assert robot.ask("What does the sign say?").status == Status.UNSURE
+    assert robot.ask("Have you seen room 214?").text == "Yes, just now."
+    assert robot.ask("Have you seen room 215?").text == "No."
+
+
+def test_a_grey_camera_has_no_opinion_on_colour(models):
+    robot = Robot(models)
+    robot.see(photo("coffee.png").convert("L"), "/grey")
+    assert robot.ask("Is there a cup?", YES_NO).text == "yes"
+    for question in ("Is the cup green?", "What colour is the cup?", "Where was the blue cup?"):
+        assert robot.ask(question).message == "a grey picture shows no colour"
+    robot.see(photo("coffee.png"), "/colour")
+    assert robot.ask("Is there a red cup?").evidence[0].camera == "/colour"

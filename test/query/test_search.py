@@ -1,4 +1,4 @@
-"""The search's logic, with a made-up encoder and VLM that see exactly what a frame is said to show."""
+"""The search's logic, with a made-up encoder and VLM that see what they are told to."""
 
 import io
 import math

@@ -1,12 +1,13 @@
 """What a sign, a label or a poster says. Only OCR answers, so no word is made up."""
 
+import itertools
 from dataclasses import replace
 
 import numpy as np
 from scipy.special import expit, logit
 
 from latentstream_ros.language.reading import Reading
-from latentstream_ros.language.writing import holds, is_only_writing
+from latentstream_ros.language.writing import bearer_of, holds
 from latentstream_ros.memory.store import Frame
 from latentstream_ros.messages import Box, Status, UnansweredError
 from latentstream_ros.models.ocr import Line
@@ -36,16 +37,17 @@ def read_out(inquiry: Inquiry, reading: Reading, claim: str = "") -> Finding:
 
 def _frames_to_read(inquiry: Inquiry, reading: Reading) -> list[Frame]:
     """The likeliest first. A frame's box, if it has one, is what bears the writing."""
-    history, phrases = inquiry.history, reading.subjects.phrases()
+    history, most = inquiry.history, inquiry.config.query.frames
     if inquiry.scope == "now":
         history = history[np.isin(history.ids, [each.id for each in current_frames(inquiry)])]
-    most = inquiry.config.query.frames
-    if bearers := [phrase for phrase in phrases if not is_only_writing(phrase)]:
-        search = Search(inquiry, " ".join(bearers), history)
-        require_seen(inquiry, search.thing, search.best)
+    if bearer := bearer_of(reading.subjects.whole):
+        search = Search(inquiry, bearer, history)
+        if inquiry.scope == "now" and search.best.log_odds < 0 and not inquiry.request.scope:
+            inquiry.scope, search = "past", Search(inquiry, bearer)
+        require_seen(inquiry, bearer, search.best)
         if reading.end:
             return [at_end(inquiry, search, reading.end).frame]
-        return [each.frame for each, _ in zip(search.sightings("best"), range(most), strict=False)]
+        return [each.frame for each in itertools.islice(search.sightings("best"), most)]
     search = Search(inquiry, "a sign with writing on it", history)
     places = peaks(history, search.priors, most)
     places = places[search.priors[places] > search.priors.max() - LOOKALIKE]

@@ -8,7 +8,8 @@ from latentstream_ros.clock import SECOND, nanoseconds
 from latentstream_ros.language.periods import Period, find_period
 from latentstream_ros.language.reader import Reader
 from latentstream_ros.language.reading import Reading
-from latentstream_ros.language.writing import asks_what_it_says, words_claimed
+from latentstream_ros.language.subjects import Subjects
+from latentstream_ros.language.writing import asks_what_it_says, words_claimed, words_sought
 from latentstream_ros.query.inquiry import Finding, Inquiry
 from latentstream_ros.query.recall import details, limits, presence, timing
 from latentstream_ros.query.recall.change import change
@@ -37,6 +38,7 @@ _WAYS: dict[str, Callable[[Inquiry, Reading], Finding]] = {
     "change": change,
     "revisit": revisit,
 }
+_OF_SIGHTINGS = ("when", "lasting", "often", "where")
 _IN_THE_PAST = {"now": "past", "present": "seen"}
 _IN_THE_PRESENT = {
     "seen": "present",
@@ -93,6 +95,7 @@ def _read(inquiry: Inquiry, reader: Reader, question: str) -> Reading:
     request, today = inquiry.request, inquiry.memory.date_of(inquiry.snapshot.now)
     period = today and find_period(question, today)
     reading = reader.read(period.rest if period else question, request.choices)
+    reading = _about_words(reading, period.rest if period else question)
     if inquiry.scope or request.scope:
         return reading
 
@@ -105,6 +108,17 @@ def _read(inquiry: Inquiry, reader: Reader, question: str) -> Reading:
         narrow(_window_of_period(period, reading, today, inquiry.snapshot.now))
     narrow(_window_of_duration(inquiry, reading))
     return reading
+
+
+def _about_words(reading: Reading, question: str) -> Reading:
+    """A question that looks for "room 214", or for given words, has those as its subject."""
+    words, kind = words_sought(question), reading.kind
+    of_presence = reading.polar and len(reading.subjects.phrases()) < 2 and not reading.amount
+    if not words or not (of_presence or kind in _OF_SIGHTINGS or not reading.subjects.whole):
+        return reading
+    if reading.polar:
+        kind = {"now": "present", "past": "seen"}.get(kind, kind)
+    return dataclasses.replace(reading, kind=kind, subjects=Subjects.just(f'"{words}"'))
 
 
 def _window_of_period(

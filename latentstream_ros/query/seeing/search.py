@@ -29,7 +29,7 @@ ABSENT = -2.0
 """Log-odds below which a thing is plainly not there."""
 _CLEAR = 3.0
 """Log-odds beyond which no further witness is called."""
-_WORTH = {"close_up": -4.5, "vlm": -2.5, "vlm_close_up": -2.0}
+_WORTH = {"close_up": -2.5, "vlm": -1.7, "vlm_close_up": -1.0}
 """The log-odds below which each stage would hardly ever turn a check round."""
 _RULED_OUT = -30.0
 
@@ -67,7 +67,7 @@ class Search:
         self.history = history = inquiry.history if window is None else window
         self._inquiry, self._lacking, self._apart_from = inquiry, lacking, apart_from
         self._target = Target.of(thing, inquiry.queries)
-        words = words_sought(thing, inquiry.request.question)
+        words = words_sought(thing)
         self._words = look_for_words(inquiry, history, words) if words else None
         self._stages = [] if words else [s for s in _WORTH if with_vlm or s not in VLM_STAGES]
         self._indexed = self._words.log_odds if self._words else self._priors_from_the_index()

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from latentstream_ros.language.writing import holds
+from latentstream_ros.language.writing import holds, nearly_holds
 from latentstream_ros.memory.index import Floats, History
 from latentstream_ros.messages import Box
 from latentstream_ros.models.ocr import Line
@@ -41,7 +41,10 @@ def look_for_words(inquiry: Inquiry, history: History, words: str) -> WordsFound
         if hints[at] < worth_reading or read_anew > _FRAMES_READ:
             break
         unread -= 1
-        if box := _box_of(words, inquiry.read(inquiry.frames(history[[at]])[0])):
+        lines = inquiry.read(inquiry.frames(history[[at]])[0])
+        if nearly_holds(" ".join(line.text for line in lines), words):
+            log_odds[at] = 0
+        if box := _box_of(words, lines):
             as_good = same_event(history, at) & (hints > hints[at] - AS_GOOD)
             log_odds[as_good] = READ - AS_GOOD
             log_odds[at], boxes[int(history.ids[at])] = READ, box

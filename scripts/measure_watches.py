@@ -4,8 +4,8 @@
 
 The file gives each question the spans of seconds in which its answer is yes, such as
 {"Is there a person?": [[4, 9], [30, 41]], "Is there a spill?": []}. An event is the start or end
-of a span, and is caught if the watch is in the new state within 3 s. A change of the watch's state is
-false if the truth is not in that state within 2 s of it.
+of a span, and is caught if the watch is in the new state within 3 s. A change of the watch's
+state is false if the truth is not in that state within 2 s of it.
 """
 
 import itertools

@@ -75,8 +75,8 @@ class World:
                 )
             start = second - second % 10
             thing = self.things.get(start) if second % 10 < 3 else None
-            large = thing is not None and start not in self.small
-            yield view + 0.14 * direction() + (0.45 * thing if large else 0), thing
+            shown = 0 if thing is None or start in self.small else 0.45 * thing
+            yield view + 0.14 * direction() + shown, thing
 
 
 class Asker:

@@ -8,10 +8,10 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit, log_expit, log_softmax
 
-from latentstream_ros.calibrating.coco import Labels
+from latentstream_ros.calibrating.coco import LEAST_EXAMPLES, Labels
 from latentstream_ros.calibrating.measuring import Measurements
 from latentstream_ros.memory.index import Floats
-from latentstream_ros.query.seeing.calibration import STAGES, Calibration, Fit, Likeness
+from latentstream_ros.query.seeing.calibration import PERSON, STAGES, Calibration, Fit, Likeness
 
 _RIDGE = 1.0
 _SEARCHES = 1000
@@ -70,8 +70,9 @@ def fit_calibration(
     limit = float(np.nanquantile(np.abs(evidence["vote"]), _VOTE_QUANTILE))
     for name in ("vote", "close_vote"):
         evidence[name] = evidence[name].clip(-limit, limit)
+    evened = _as_rare_as_the_rest(labels, evidence["broad"])
     fits = {
-        stage: fit_logistic(evidence, names, labels.present, drawn[stage])
+        stage: fit_logistic(evidence, names, labels.present, drawn[stage] * evened)
         for stage, names in STAGES.items()
     }
     known = np.full(labels.present.shape, np.nan)
@@ -79,6 +80,7 @@ def fit_calibration(
         known = np.where(np.isnan(further := fit(evidence)), known, further)
     search = _fit_searches(labels, known)
     fits = {name: fit.scaled(search.weights["best"], search.offset) for name, fit in fits.items()}
+    fits["person"] = _fit_person(labels, search({"best": known, "views": 0}))
     fits["yes_or_no"] = _fit_votes(labels, evidence, drawn["vlm"])
     fits["choice"] = _fit_choices(measured.by_choice)
     base = measured.unrelated
@@ -93,6 +95,16 @@ def plausibility(labels: Labels) -> Floats:
     return np.asarray(
         (shows @ together / shows.sum(1, keepdims=True).clip(1) + 1e-3) * labels.absent
     )
+
+
+def _as_rare_as_the_rest(labels: Labels, broad: Any) -> Floats:
+    """Weights without which "a person" would get a head start merely for being in many pictures."""
+    weights = case_weights(labels)
+    rates = [
+        (1 + weights[group & labels.present].sum()) / (1 + weights[group & labels.absent].sum())
+        for group in (broad, ~broad)
+    ]
+    return np.where(broad & labels.present, rates[1] / rates[0], 1.0)
 
 
 def _fit_searches(labels: Labels, log_odds: Floats) -> Fit:
@@ -116,6 +128,16 @@ def _fit_searches(labels: Labels, log_odds: Floats) -> Fit:
     best, views_searched, truth = np.transpose(searches)
     evidence = {"best": best, "views": np.log(views_searched)}
     return fit_logistic(evidence, list(evidence), truth, np.ones(len(truth)))
+
+
+def _fit_person(labels: Labels, log_odds: Floats) -> Fit:
+    is_person = np.array(labels.things) == PERSON
+    yes, no = labels.present & is_person, labels.absent & is_person
+    if (fewer := min(yes.sum(), no.sum())) < LEAST_EXAMPLES:
+        return Fit(0.0, {"odds": 1.0})
+    return fit_logistic(
+        {"odds": log_odds}, ["odds"], yes, fewer * (yes / yes.sum() + no / no.sum())
+    )
 
 
 def _fit_votes(labels: Labels, evidence: Mapping[str, Floats], drawn: Floats) -> Fit:

@@ -73,7 +73,7 @@ class Measurer:
         for frame in self._track(self._frames, "Checking"):
             for column in np.flatnonzero(close_up[frame.id] | by_vlm[frame.id]):
                 thing = self._labels.things[column]
-                target = Target(thing, (thing,), self._queries[[column]], qualified=False)
+                target = Target(thing, (thing,), self._queries[[column]])
                 check = Check(target, frame, self._vectors[frame.id], self._regions[frame.id])
                 check.advance(self._encoder, self._vote)
                 while by_vlm[frame.id, column] and check.next_stage:

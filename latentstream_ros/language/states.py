@@ -21,6 +21,10 @@ _ASKED = re.compile(
 )
 
 
+def is_state(word: str) -> bool:
+    return word in _OPPOSITE
+
+
 def with_state_in_subject(question: str) -> str:
     return _ASKED.sub(_restated, question, 1)
 

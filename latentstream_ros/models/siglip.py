@@ -42,6 +42,7 @@ class Siglip:
         """Takes an open_clip model that is on `hardware` already."""
         self.name = name
         self._hardware = hardware
+        self._scale = float(model.logit_scale.detach().float().exp())
         self._model = model.eval().requires_grad_(False)
         pack(model.visual)
         pack(model.text.transformer)
@@ -69,7 +70,7 @@ class Siglip:
             "size": model.visual.image_size,
         }
         on_cpu = hardware.device.type == "cpu"
-        as_stored = [_VOCABULARY] if on_cpu else []
+        as_stored = ["logit_scale", *[_VOCABULARY] * on_cpu]
         model.load_state_dict(read_tensors(folder, hardware.dtype, as_stored), assign=True)
         if on_cpu:
             model.text.token_embedding = stored_vocabulary(folder, _VOCABULARY, hardware.dtype)
@@ -107,6 +108,11 @@ class Siglip:
         """
         texts = self.embed_texts([f"a photo of {thing}" for thing in things])
         return normalize(texts - self._generic)
+
+    def preference(self, thing: str, over: str) -> Tensor:
+        """Its product with a picture's vector is SigLIP's log-odds of one caption over another."""
+        first, second = self.embed_texts([f"a photo of {thing}", f"a photo of {over}"])
+        return self._scale * (first - second)
 
     def tokenize(self, text: str) -> tuple[list[int], list[tuple[int, int]]]:
         """The text's token ids, and their characters. A long text keeps its end, the question."""

@@ -53,7 +53,7 @@ class Gate:
         if self._target is None and models.reader and models.encoder:
             reading = models.reader.read(models.reader.gist(request.question), request.choices)
             subject = reading.subjects.whole or request.question
-            self._target = Target.of(subject, models.encoder.query_for)
+            self._target = Target.of(subject, models.encoder)
         previous, glances, opens = self._previous, {}, self._asked is None
         for camera in (name for name in snapshot.history.cameras if request.camera in ("", name)):
             newest = snapshot.history.of_camera(camera)[-1:]

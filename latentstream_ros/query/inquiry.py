@@ -8,7 +8,6 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-import torch
 from PIL.Image import Image
 from scipy.special import logit, softmax
 from torch import Tensor
@@ -30,6 +29,7 @@ from latentstream_ros.models.siglip import Siglip
 from latentstream_ros.query.evolution import Evolution, evolve
 from latentstream_ros.query.seeing.calibration import Calibration, calibration_for
 from latentstream_ros.query.seeing.check import Check, vote_of
+from latentstream_ros.query.seeing.target import Target
 from latentstream_ros.query.speech import TO_END_A_WORD, CheckedSpeech, Speech, continues_word
 
 
@@ -113,7 +113,7 @@ class Inquiry:
     checks: dict[tuple[str, int], Check] = field(default_factory=dict)
     """By thing and frame id, so that no search pays again for what another has found."""
     token_odds: list[float] = field(default_factory=list)
-    _queries: dict[str, Tensor] = field(default_factory=dict)
+    _targets: dict[str, Target] = field(default_factory=dict)
     _tokens: dict[int, VisualTokens] = field(default_factory=dict)
 
     @property
@@ -142,11 +142,10 @@ class Inquiry:
         self.history = self.history.between(since, until)
         self.bank = self.bank.within(self.request.camera, since, until)
 
-    def queries(self, things: Sequence[str]) -> Tensor:
-        """`Siglip.query_for`, once for each thing."""
-        if new := [thing for thing in things if thing not in self._queries]:
-            self._queries.update(zip(new, self.encoder.query_for(new), strict=True))
-        return torch.stack([self._queries[thing] for thing in things])
+    def target(self, thing: str) -> Target:
+        if thing not in self._targets:
+            self._targets[thing] = Target.of(thing, self.encoder)
+        return self._targets[thing]
 
     def cosines(self, query: Tensor) -> Floats:
         """How well each frame of `history` matches a SigLIP vector."""

@@ -209,7 +209,7 @@ def test_coverage_is_what_a_count_of_the_seconds_gives(spells, since):
 @pytest.mark.parametrize("value", [math.nan, math.inf, -math.inf])
 @pytest.mark.parametrize(
     ("question", "choices"),
-    [("Is there a cat?", YES_NO), ("What is it?", ()), ("What is it?", ("a cat", "a dog"))],
+    [("Is the cat asleep?", YES_NO), ("What is it?", ()), ("What is it?", ("a cat", "a dog"))],
 )
 def test_numbers_that_overflow_fail_the_question(quick, question, choices, value):
     vlm = tiny.smolvlm()

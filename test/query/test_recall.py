@@ -45,7 +45,7 @@ def ask(models, tour):
         ("When did you last see the cat?", (), "10 seconds ago", "past", (19, 19)),
         ("When did you first see the cat?", (), "29 seconds ago", "past", (0, 0)),
         ("How many times have you seen a cat?", (), "2 times", "past", (15, 19)),
-        ("How often did you see the rocket?", ("never", "once", "twice"), "once", "past", (20, 24)),
+        ("How often did you see the coffee?", ("never", "once", "twice"), "once", "past", (5, 9)),
         ("How often was there a giraffe?", (), "0 times", "past", (0, 29)),
         ("How long did you see the astronaut for?", (), "about 5 seconds", "past", (14, 14)),
         ("Did the rocket come before the coffee?", (), "no", "past", (5, 9)),
@@ -308,13 +308,13 @@ def test_a_small_thing_in_clutter_is_found_and_boxed(models):
     robot.see(garage)
     assert robot.ask("Is there a cat?", YES_NO).text == "no"
     # It covers 1.4% of the picture.
-    garage.paste(photo("chelsea.png").crop((110, 0, 490, 360)).resize((58, 55)), (500, 40))
+    garage.paste(photo("chelsea.png").crop((110, 0, 490, 360)).resize((58, 55)), (250, 280))
     robot.see(garage)
     robot.see(photo("rocket.jpg"))
     given = robot.ask("Have you seen a cat?", YES_NO)
     found = given.evidence[0]
     assert (given.text, found.time // SECOND) == ("yes", 2)
-    assert found.box.meets(Box(0.8, 0.14, 0.85, 0.24)) and found.box.area < 0.1
+    assert found.box.meets(Box(0.41, 0.82, 0.46, 0.9)) and found.box.area < 0.1
     assert robot.ask("When did you see the cat?").evidence[0].time == found.time
 
 

@@ -28,6 +28,7 @@ WIDTH = 512
 THING = normalize(torch.randn(WIDTH, generator=torch.Generator().manual_seed(1000)), dim=0)
 FITS = {
     **{stage: Fit(-6.0, {"region": 20.0}) for stage in STAGES},
+    "person": Fit(0.0, {"odds": 1.0}),
     "picture": Fit(-6.0, {"picture": 20.0}),
     "vlm": Fit(-6.0, {"region": 20.0, "vote": 1.0}),
     "vlm_close_up": Fit(-6.0, {"region": 20.0, "vote": 1.0, "close_vote": 1.0}),

@@ -19,7 +19,6 @@ from latentstream_ros.query.recall.looking import at_end, best_in
 from latentstream_ros.query.recall.place import Place
 from latentstream_ros.query.recall.replies import yes_or_no
 from latentstream_ros.query.seeing.search import ABSENT, Search
-from latentstream_ros.query.seeing.target import Target
 from latentstream_ros.query.sight import current_frames
 
 _PIXEL_ODDS = 4.0
@@ -47,11 +46,12 @@ def change(inquiry: Inquiry, reading: Reading) -> Finding:
     then, changes = _compare(inquiry, reading, frames[0])
     evidence = [frames[0], then]
     if reading.named and subject:
-        target, fit = Target.of(subject, inquiry.queries), inquiry.calibration.fits["picture"]
+        target = inquiry.target(subject)
+        cosines = [(target.queries @ each.vector).numpy() for each in changes]
         changes = [
             each
-            for each in changes
-            if target.log_odds(fit, {"picture": (target.queries @ each.vector).numpy()}) > 0
+            for each, cosine in zip(changes, cosines, strict=True)
+            if target.log_odds(inquiry.calibration, "picture", {"picture": cosine}) > 0
         ]
     asked = [each for each in changes if each.kind == reading.change]
     if going and not asked and best_in(inquiry, subject, frames).log_odds < ABSENT:

@@ -59,7 +59,7 @@ def answer_from(
 def match_choices(inquiry: Inquiry, vectors: torch.Tensor, about: str = "") -> Floats:
     """What SigLIP adds to the log-odds of each choice, by the picture that suits it best."""
     texts = [f"{about}, {choice}" if about else choice for choice in inquiry.request.choices]
-    cosines = (vectors @ inquiry.queries(texts).T).amax(0).numpy()
+    cosines = (vectors @ inquiry.encoder.query_for(texts).T).amax(0).numpy()
     return np.asarray(inquiry.calibration.fits["choice"].weights["siglip"] * cosines)
 
 
@@ -138,7 +138,7 @@ def _among_choices(inquiry: Inquiry, reading: Reading, search: Search) -> Findin
     history, subject = inquiry.history, reading.subjects.whole
     if (log_odds := float(search.priors.max()) - search.bar) < 0:
         require_glimpsed(inquiry)
-    queries = inquiry.queries([f"{search.thing}, {c}" for c in inquiry.request.choices])
+    queries = inquiry.encoder.query_for([f"{search.thing}, {c}" for c in inquiry.request.choices])
     cosines = np.max([history.cosines(query) for query in queries], 0)
     joint = inquiry.calibration.fits["picture"]({"picture": cosines, "broad": False})
     scores = (search.priors + joint) / 2

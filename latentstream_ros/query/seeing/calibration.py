@@ -23,7 +23,8 @@ STAGES = {
 }
 """The stages of a check, in order, and the evidence that each has."""
 VLM_STAGES = ("vlm", "vlm_close_up")
-_FITS = {**STAGES, "yes_or_no": ("vote",), "choice": ("vlm", "siglip")}
+PERSON = "a person"
+_FITS = {**STAGES, "person": ("odds",), "yes_or_no": ("vote",), "choice": ("vlm", "siglip")}
 _SHIPPED = Path(__file__).with_name("calibrations")
 _REFERENCE = "timm/ViT-B-16-SigLIP2"
 
@@ -62,7 +63,10 @@ class Calibration:
     encoder: str
     model: str
     fits: Mapping[str, Fit]
-    """One for each of `STAGES`, for the VLM's `yes_or_no` to any question, and for a `choice`."""
+    """One for each of `STAGES`, for the VLM's `yes_or_no` to any question, and for a `choice`.
+
+    The fit `person` corrects a stage's log-odds of a person, whom the models tell unusually well.
+    """
     per_view: float
     """A search must clear this much more for each e-fold of distinct views that it covers."""
     vote_limit: float

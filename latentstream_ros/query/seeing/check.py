@@ -41,6 +41,7 @@ class Check:
         whole, cosines = self._cosines(vector, regions)
         self.evidence: dict[str, Any] = {"picture": whole, "region": cosines.max(1)}
         self.box = box_round_best(regions, cosines[0])
+        self._best_view = vector
         self._best_region = region.box_of(regions[cosines[0].argmax()])
 
     @property
@@ -54,7 +55,11 @@ class Check:
             name: calibration.bounded(value) if name.endswith("vote") else value
             for name, value in self.evidence.items()
         }
-        return float(self.target.log_odds(calibration.fits[self.stage], evidence))
+        odds = float(self.target.log_odds(calibration, self.stage, evidence))
+        if self.target.unqualified is None:
+            return odds
+        penalty = float(self.target.penalty(float(self._best_view @ self.target.unqualified)))
+        return odds - penalty
 
     def advance(self, encoder: Siglip, vote: Vote) -> None:
         stage, question = (
@@ -75,6 +80,7 @@ class Check:
         whole, cosines = self._cosines(vector, regions)
         self.evidence |= {"close_picture": whole, "close_region": cosines.max(1)}
         if self.box.area < place.area:
+            self._best_view = vector
             self.box = within(box_round_best(regions, cosines[0]), place)
 
     @cached_property

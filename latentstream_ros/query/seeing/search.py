@@ -22,15 +22,15 @@ from latentstream_ros.query.seeing import stretches
 from latentstream_ros.query.seeing.calibration import VLM_STAGES
 from latentstream_ros.query.seeing.check import Check
 from latentstream_ros.query.seeing.stretches import AS_GOOD, LOOKALIKE, face_of, peaks, stretch
-from latentstream_ros.query.seeing.target import Target
 from latentstream_ros.query.seeing.words import look_for_words
 
 ABSENT = -2.0
 """Log-odds below which a thing is plainly not there."""
-_CLEAR = 3.0
-"""Log-odds beyond which no further witness is called."""
+_CLEAR, _CLEAR_AT_A_GLANCE = 2.5, 4.0
+"""Log-odds beyond which no further witness is called: after a close-up, and without one."""
 _WORTH = {"close_up": -2.5, "vlm": -1.7, "vlm_close_up": -1.0}
 """The log-odds below which each stage would hardly ever turn a check round."""
+_LONG_SHOTS = 2
 _RULED_OUT = -30.0
 
 
@@ -66,7 +66,7 @@ class Search:
         self.thing = thing
         self.history = history = inquiry.history if window is None else window
         self._inquiry, self._lacking, self._apart_from = inquiry, lacking, apart_from
-        self._target = Target.of(thing, inquiry.queries)
+        self._target = inquiry.target(thing)
         words = words_sought(thing)
         self._words = look_for_words(inquiry, history, words) if words else None
         self._stages = [] if words else [s for s in _WORTH if with_vlm or s not in VLM_STAGES]
@@ -125,37 +125,48 @@ class Search:
                 yield sighting
 
     def _others(self, order: str) -> Iterator[Sighting]:
-        """Checks are dear, so after a few only what the index alone is sure of counts."""
-        least = max(self._inquiry.least_odds, min(self.best.log_odds, 2 * _CLEAR) - LOOKALIKE)
+        """Checks are dear, so after a few the index has to decide alone."""
+        least = max(self._inquiry.least_odds, min(self.best.log_odds, 2 * _CLEAR + 1) - LOOKALIKE)
         floor = max(self.bar + ABSENT, float(self.priors.max()) - LOOKALIKE)
         checks_left = 2 * self._inquiry.config.query.frames
         for at in stretches.one_of_each(self.history, self.priors, floor, order):
             self._inquiry.hooks.checkpoint()
-            if self._log_odds(at) < _CLEAR:
-                if not checks_left:
-                    continue
+            if checks_left and not self._is_clear(at):
                 checks_left -= 1
-            if self._log_odds(self._examine([at])) >= least:
+                self._examine([at])
+            elif self._stages and self._log_odds(at) < _CLEAR:
+                continue
+            if self._log_odds(at) >= least:
                 yield self._sighting(at)
 
     def _examine(self, places: list[int]) -> int:
         """The cascade. Each stage takes fewer of the frames, and it ends once one is clear."""
         inquiry, count = self._inquiry, len(places)
         for stage in self._stages:
-            for at in sorted(places, key=self._log_odds, reverse=True)[:count]:
-                if clear := [each for each in places if self._log_odds(each) >= _CLEAR]:
+            for rank, at in enumerate(sorted(places, key=self._log_odds, reverse=True)[:count]):
+                if clear := [each for each in places if self._is_clear(each)]:
                     return clear[0]
-                if self._log_odds(at) > _WORTH[stage] and self._check(at).next_stage == stage:
+                # A close-up can bring out what the regions all but missed, and it is cheap.
+                long_shot = stage == "close_up" and rank < _LONG_SHOTS
+                worth = self._log_odds(at) > _WORTH[stage] + long_shot * ABSENT
+                if worth and self._check(at).next_stage == stage:
                     inquiry.hooks.checkpoint()
                     self._check(at).advance(inquiry.encoder, inquiry.vote)
             count = min(count, max(1, inquiry.config.query.frames // 2))
         return max(places, key=self._log_odds)
 
+    def _is_clear(self, at: int) -> bool:
+        return self._log_odds(at) >= (_CLEAR if self._advanced(at) else _CLEAR_AT_A_GLANCE)
+
+    def _advanced(self, at: int) -> Check | None:
+        """The frame's check, if it has gone beyond what the index knows."""
+        check = self._inquiry.checks.get((self.thing, int(self.history.ids[at])))
+        return check if check and check.stage != "regions" else None
+
     def _log_odds(self, at: int) -> float:
         """By all that is known of the frame so far."""
         odds = float(self.priors[at]) - self.bar
-        check = self._inquiry.checks.get((self.thing, int(self.history.ids[at])))
-        if check and not self._words:
+        if check := self._advanced(at):
             gain = check.log_odds(self._inquiry.calibration) - float(self._indexed[at])
             odds += -gain if self._lacking else gain
         if odds > 0 and any(self._shows(at, other) for other in self._apart_from):

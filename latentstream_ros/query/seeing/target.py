@@ -1,7 +1,7 @@
 """A thing to look for, and how likely each frame is to show it by what is already indexed."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,14 +9,17 @@ import numpy as np
 from torch import Tensor
 
 from latentstream_ros.language.categories import is_broad, plainly
+from latentstream_ros.language.colours import turns_on_colour
 from latentstream_ros.language.phrases import head_of
+from latentstream_ros.language.states import is_state
 from latentstream_ros.memory.index import Floats, History
 from latentstream_ros.memory.region_cache import RegionCache
-from latentstream_ros.query.seeing.calibration import Calibration, Fit
+from latentstream_ros.models.siglip import Siglip
+from latentstream_ros.query.seeing.calibration import PERSON, Calibration
 from latentstream_ros.query.seeing.stretches import AS_GOOD
 
-_QUALIFIED = re.compile(r"((?:an?|the) )?(?!(?:an?|the|my|any|some) )\w+ (\w+)")
-_GIVEN_AWAY = 1.5
+_QUALIFIED = re.compile(r"((?:an?|the|my|any) )?(\w+) (.+)")
+_GIVEN_AWAY = 1.7
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,30 +28,35 @@ class Target:
 
     thing: str
     texts: tuple[str, ...]
-    """The thing itself, the whole phrase if that says more, and the `plain` thing if it is."""
+    """The thing without its setting, and then the whole phrase if that says more."""
     queries: Tensor
     """(texts, width)"""
-    qualified: bool
-    """Whether the last text is the thing without its adjective."""
+    unqualified: Tensor | None = None
+    """For "a red mug", `Siglip.preference` for "a mug"."""
 
     @classmethod
-    def of(cls, thing: str, embed: Callable[[Sequence[str]], Tensor]) -> "Target":
+    def of(cls, thing: str, encoder: Siglip) -> "Target":
         thing = plainly(thing)
-        head = head_of(thing)
-        texts = list(dict.fromkeys([head, thing]))
-        if qualified := _QUALIFIED.fullmatch(head.lower()):
-            texts.append(f"{qualified[1] or ''}{qualified[2]}")
-        return cls(thing, tuple(texts), embed(texts), bool(qualified))
+        head, unqualified = head_of(thing), None
+        if words := _QUALIFIED.fullmatch(head.lower()):
+            article, first, noun = words.groups("")
+            if first in ("black", "white") or turns_on_colour(first) or is_state(first):
+                unqualified = encoder.preference(article + noun, head)
+        texts = tuple(dict.fromkeys([head, thing]))
+        return cls(thing, texts, encoder.query_for(texts), unqualified)
 
-    def log_odds(self, fit: Fit, evidence: Mapping[str, Any]) -> Any:
+    def log_odds(self, calibration: Calibration, stage: str, evidence: Mapping[str, Any]) -> Any:
         """From evidence whose last axis, if it has any, runs over the texts."""
-        odds = fit({"broad": np.array([is_broad(text) for text in self.texts]), **evidence})
+        broad, person = np.array([(is_broad(text), text == PERSON) for text in self.texts]).T
+        odds = calibration.fits[stage]({"broad": broad, **evidence})
+        odds = np.where(person, calibration.fits["person"]({"odds": odds}), odds)
         # The floor does not make "a spill on the floor", so the weakest part decides.
-        weakest = odds[..., : len(self.texts) - self.qualified].min(-1)
-        if not self.qualified:
-            return weakest
-        # A green mug scores well on "red mug". What gives it away is scoring better on "mug".
-        return weakest - _GIVEN_AWAY * np.maximum(odds[..., -1] - odds[..., 0] - AS_GOOD, 0)
+        return odds.min(-1)
+
+    @staticmethod
+    def penalty(preference: Any) -> Any:
+        """A green mug scores well on "a red mug". It is given away by scoring better on "a mug"."""
+        return _GIVEN_AWAY * np.maximum(preference - AS_GOOD, 0)
 
     def priors(self, history: History, regions: RegionCache, calibration: Calibration) -> Floats:
         """The log-odds of the thing for each frame, as if that were the only one looked at."""
@@ -61,6 +69,9 @@ class Target:
             1,
         )
         evidence = {"picture": picture, "region": region}
-        with_regions = self.log_odds(calibration.fits["regions"], evidence)
-        without = self.log_odds(calibration.fits["picture"], evidence)
-        return np.where(np.isnan(with_regions), without, with_regions)
+        odds = self.log_odds(calibration, "regions", evidence)
+        odds = np.where(np.isnan(odds), self.log_odds(calibration, "picture", evidence), odds)
+        if self.unqualified is None:
+            return odds
+        # The whole picture says little of a small thing's colour, so it can only raise a doubt.
+        return np.maximum(odds - self.penalty(history.cosines(self.unqualified)), odds.clip(max=0))

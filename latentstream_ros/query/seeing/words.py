@@ -10,7 +10,6 @@ from latentstream_ros.messages import Box
 from latentstream_ros.models.ocr import Line
 from latentstream_ros.query.inquiry import Inquiry
 from latentstream_ros.query.seeing.stretches import AS_GOOD, LOOKALIKE, peaks, same_event
-from latentstream_ros.query.seeing.target import Target
 
 READ, NOT_READ = 4.0, -1.5
 """Log-odds of words that were read, and that were not. Small writing often goes unread."""
@@ -31,7 +30,7 @@ class WordsFound:
 
 
 def look_for_words(inquiry: Inquiry, history: History, words: str) -> WordsFound:
-    target = Target.of(f'a sign that says "{words}"', inquiry.queries)
+    target = inquiry.target(f'a sign that says "{words}"')
     hints = target.priors(history, inquiry.memory.regions, inquiry.calibration)
     log_odds, boxes = np.full(len(history), _ELSEWHERE), {}
     log_odds[hints.argmax()] = NOT_READ

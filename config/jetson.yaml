@@ -2,6 +2,7 @@
 /**:
   ros__parameters:
     model: Qwen/Qwen3-VL-2B-Instruct
+    encoder: timm/ViT-B-16-SigLIP2
     device: cuda
     policy: default
     frame_tokens: 128

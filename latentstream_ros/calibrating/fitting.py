@@ -14,6 +14,8 @@ from latentstream_ros.memory.index import Floats
 from latentstream_ros.query.seeing.calibration import PERSON, STAGES, Calibration, Fit, Likeness
 
 _RIDGE = 1.0
+_SECOND_OPINION = 0.5
+_EITHER_WAY = ("offset", "broad", "views")
 _SEARCHES = 1000
 _SEARCH_SIZES = (1, 1, 4, 16, 64)
 _VOTE_QUANTILE = 0.98
@@ -37,7 +39,9 @@ def fit_logistic(
         gradient = ridge - (weights * expit(-margins)) @ rows
         return float(ridge @ guess / 2 - weights @ log_expit(margins)), gradient
 
-    offset, *slopes = minimize(loss, np.zeros(len(names) + 1), jac=True, method="L-BFGS-B").x
+    # In a small sample, a useless witness could otherwise come out as one whose yes means no.
+    bounds = [(None if name in _EITHER_WAY else 0, None) for name in ("offset", *names)]
+    offset, *slopes = minimize(loss, np.zeros(len(bounds)), jac=True, bounds=bounds).x
     scaled = np.array(slopes) / spread
     return Fit(float(offset - scaled @ mean), dict(zip(names, scaled.tolist(), strict=True)))
 
@@ -148,11 +152,21 @@ def _fit_votes(labels: Labels, evidence: Mapping[str, Floats], drawn: Floats) ->
 
 
 def _fit_choices(by_choice: Floats) -> Fit:
-    spread = by_choice.std((0, 1)) + 1e-9
+    """Each model is fitted alone.
+
+    Fitted together, SigLIP would take the VLM's weight, since it names things so well. It is not as
+    good at the colours and states that most choices are about.
+    """
+    vlm, siglip = (_sharpness(scores) for scores in np.moveaxis(by_choice, -1, 0))
+    return Fit(0.0, {"vlm": vlm, "siglip": _SECOND_OPINION * siglip})
+
+
+def _sharpness(scores: Floats) -> float:
+    """The factor that makes log-odds of scores (questions, choices), of which choice 0 is right."""
+    spread = scores.std() + 1e-9
 
     def loss(guess: Floats) -> float:
-        right = log_softmax(by_choice / spread @ guess, axis=1)[:, 0]
+        right = log_softmax(scores / spread * guess, axis=1)[:, 0]
         return float(_RIDGE * guess @ guess / 2 - right.sum())
 
-    vlm, siglip = minimize(loss, np.ones(2), bounds=[(0, None)] * 2).x / spread
-    return Fit(0.0, {"vlm": float(vlm), "siglip": float(siglip)})
+    return float(minimize(loss, np.ones(1), bounds=[(0, None)]).x[0] / spread)

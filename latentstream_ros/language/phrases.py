@@ -9,7 +9,8 @@ _PARTICULAR = re.compile(
 )
 _SETTING = re.compile(
     r" (?:(?:that|which|who) (?:is|was|are|were) |(?:lying|sitting|standing|hanging) )?"
-    r"(?:with|on|in|by|at|near|under|above|behind|beside|next to|between|inside|over) "
+    r"(?:with|on|in|by|at|near|under|above|behind|beside|next to|between|inside|over)"
+    r" (?:the|my|our|your|this|that) "
 )
 _FUNCTION_WORDS = (
     "a an the this that these those it its there is are was were be been has have had of on in at "
@@ -44,7 +45,7 @@ def is_description(phrase: str) -> bool:
 
 
 def head_of(phrase: str) -> str:
-    """Of "a laptop on the table", the laptop."""
+    """Of "a laptop on the table", the laptop. "A man in a hat" has no setting to leave out."""
     return _SETTING.split(phrase, maxsplit=1)[0]
 
 

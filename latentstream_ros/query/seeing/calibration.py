@@ -154,7 +154,7 @@ def _with_unknown_vlm(known: Calibration, encoder: str, model: str) -> Calibrati
         "vlm": on_frame,
         "vlm_close_up": Fit(on_frame.offset - weight, {**on_frame.weights, "close_vote": weight}),
         "yes_or_no": Fit(0.0, {"vote": 0.7}),
-        "choice": Fit(0.0, {"vlm": 0.5, "siglip": 25.0}),
+        "choice": Fit(0.0, {"vlm": 0.5, "siglip": 15.0}),
     }
     caveat = (
         f"{model or 'the VLM'} with {encoder} is not calibrated, so it gets conservative values; "

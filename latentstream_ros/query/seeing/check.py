@@ -78,7 +78,9 @@ class Check:
         picture, place = self._close_up
         vector, regions = encoder.embed_with_regions(picture)
         whole, cosines = self._cosines(vector, regions)
-        self.evidence |= {"close_picture": whole, "close_region": cosines.max(1)}
+        # A crop may miss a large thing, and must not count against what the whole frame shows.
+        for name, cosine in (("close_picture", whole), ("close_region", cosines.max(1))):
+            self.evidence[name] = np.maximum(cosine, self.evidence["picture"])
         if self.box.area < place.area:
             self._best_view = vector
             self.box = within(box_round_best(regions, cosines[0]), place)

@@ -81,7 +81,7 @@ class Search:
         if self._words or self._lacking:
             return 0.0
         calibration = self._inquiry.calibration
-        views = stretches.distinct_views(self.history, calibration.likeness.like_view)
+        views = stretches.distinct_views(self.history, calibration.likeness.same_view)
         return calibration.per_view * math.log(views)
 
     @cached_property

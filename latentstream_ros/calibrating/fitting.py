@@ -114,12 +114,10 @@ def _as_rare_as_the_rest(labels: Labels, broad: Any) -> Floats:
 def _fit_searches(labels: Labels, log_odds: Floats) -> Fit:
     """Plays searches through several pictures. In half of them, one picture shows the thing.
 
-    In half of the rest, one is of a scene where the thing might well be, as it is when people ask.
+    In the others one picture is of a scene where it might well be, since that is when people ask.
     """
     rng, weights = np.random.default_rng(0), case_weights(labels)
-    plausible, any_absent = weights * plausibility(labels), weights * labels.absent
-    absent = plausible / plausible.sum() + any_absent / any_absent.sum()
-    chances = {True: weights * labels.present, False: absent}
+    chances = {True: weights * labels.present, False: weights * plausibility(labels)}
     searches = []
     for views, (is_there, chance) in itertools.product(_SEARCH_SIZES, chances.items()):
         # A long walk is seldom without the commonest things.

@@ -65,7 +65,9 @@ def main(recording: Path, question_file: Path) -> None:
     show(evaluate(plan(recording, questions), configs, models, reuse_tokens=True))
 
     past = [q for q in questions if q.evidence and q.time and q.evidence[-1][1] < q.time]
-    newest_only = dataclasses.replace(POLICIES["default"], find=POLICIES["recent"].find)
+    newest_only = dataclasses.replace(
+        POLICIES["default"], find=POLICIES["recent"].find, careful=False
+    )
     configs = {name: Config().updated({"frames": 1, **each}) for name, each in UNSELECTED.items()}
     show(evaluate(plan(recording, past), configs, models, policy=newest_only, reuse_tokens=True))
 

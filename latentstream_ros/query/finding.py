@@ -38,11 +38,13 @@ def _find(inquiry: Inquiry, options: FindOptions) -> Finding:
 
 
 def _sightings(inquiry: Inquiry, thing: str, options: FindOptions) -> list[Sighting]:
-    window = inquiry.history
+    history = inquiry.history
+    near = np.ones(len(history), bool)
     if options.radius:
-        window = window.in_map(inquiry.config.camera.map_frame, inquiry.memory.map_id)
-        window = window[np.hypot(*(window.places - options.near).T) <= options.radius]
-    if not len(window):
+        mapped = history.in_map(inquiry.config.camera.map_frame, inquiry.memory.map_id)
+        close = np.hypot(*(mapped.places - options.near).T) <= options.radius
+        near = np.isin(history.ids, mapped.ids[close])
+    if not near.any():
         return []
-    search = Search(inquiry, thing, window, with_vlm=options.verify)
+    search = Search(inquiry, thing, among=near, with_vlm=options.verify)
     return list(itertools.islice(search.sightings(options.order), options.count))

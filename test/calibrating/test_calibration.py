@@ -3,14 +3,20 @@
 import json
 from dataclasses import replace
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
+import torch
+from PIL import Image, ImageColor
 from scipy.special import expit
 
-from latentstream_ros.calibrating.coco import read_labels
+from latentstream_ros.calibrating.coco import Labels, read_labels
 from latentstream_ros.calibrating.fitting import fit_logistic
+from latentstream_ros.calibrating.run import calibrate
+from latentstream_ros.config import CameraConfig
 from latentstream_ros.errors import InputError
+from latentstream_ros.models.regions import merge_patches
 from latentstream_ros.query.seeing import calibration as files
 from latentstream_ros.query.seeing.calibration import as_yaml, calibration_for, read_calibration
 
@@ -113,3 +119,44 @@ def test_a_fit_recovers_the_odds_from_a_weighted_sample():
     weights = (rng.random(len(score)) < chance) / chance
     fit = fit_logistic({"score": score}, ["score"], truth, weights)
     assert (fit.offset, fit.weights["score"]) == pytest.approx((-3, 60), rel=0.05)
+
+
+class Swatches:
+    """Models for pictures of one colour each. The encoder sees it dimly, and the VLM well."""
+
+    name = "swatches"
+    COLOURS = ("red", "green", "blue", "yellow", "white")
+
+    def __init__(self):
+        self._random = torch.Generator().manual_seed(0)
+
+    def query_for(self, things):
+        return torch.eye(64)[[self.COLOURS.index(thing.split()[1]) for thing in things]]
+
+    def embed_with_regions(self, picture):
+        patches = torch.randn(6, 6, 64, generator=self._random)
+        patches[..., self._colour_of(picture)] += 1
+        whole = torch.nn.functional.normalize(patches[0, 0], dim=0)
+        return whole, merge_patches(whole, torch.nn.functional.normalize(patches, dim=-1))
+
+    def prompt(self, parts):
+        right = self.COLOURS[self._colour_of(parts[0])] in parts[1]
+        yes = expit(4 * right - 1 + float(torch.randn(1, generator=self._random)))
+        return SimpleNamespace(choose=lambda labels: [yes, *[1 - yes] * (len(labels) - 1)])
+
+    def _colour_of(self, picture):
+        known = [ImageColor.getrgb(colour) for colour in self.COLOURS]
+        return int(np.abs(np.subtract(known, picture.getpixel((0, 0)))).sum(1).argmin())
+
+
+def test_a_calibration_learns_whom_to_believe_and_that_yes_comes_easily(tmp_path):
+    paths, shows = [tmp_path / f"{n}.png" for n in range(100)], np.tile(np.eye(5) > 0, (20, 1))
+    for path, row in zip(paths, shows, strict=True):
+        Image.new("RGB", (32, 32), Swatches.COLOURS[row.argmax()]).save(path)
+    labels = Labels(paths, [f"a {colour} card" for colour in Swatches.COLOURS], shows, ~shows)
+    models = Swatches()
+    fitted = calibrate(labels, models, models, CameraConfig(), 200, lambda steps, _: steps)
+    (tmp_path / "c.yaml").write_text(as_yaml(fitted, ""))
+    fits = read_calibration(tmp_path / "c.yaml").fits
+    assert fits["vlm"].weights["vote"] > 0.5 and fitted.per_view > 0
+    assert fits["yes_or_no"]({"vote": 0.3}) < 0 < fits["yes_or_no"]({"vote": 1.7})

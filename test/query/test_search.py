@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 from PIL import Image
 from torch.nn.functional import normalize
 
+from latentstream_ros.camera.keyframe import Pose
 from latentstream_ros.clock import SECOND, Timeline
 from latentstream_ros.config import Config
 from latentstream_ros.memory.memory import Ingest, Memory
@@ -45,7 +46,9 @@ class World:
         self._vote, self._writing = vote, writing
         self.memory = Memory(Config(), Ingest(True), Timeline(lambda: len(frames) * SECOND))
         for second, self._frame in enumerate(frames, 1):
-            self.memory.take(keyframe(PICTURE, second), (len(frames) - second) * SECOND, self, None)
+            pose = Pose("map", "", (second // 5 % 2 * 10, 0, 0), (0, 0, 0, 1))
+            frame = keyframe(PICTURE, second, pose=pose)
+            self.memory.take(frame, (len(frames) - second) * SECOND, self, None)
 
     def embed_with_regions(self, _):
         view, log_odds = self._frame
@@ -104,6 +107,10 @@ def test_every_order_agrees_on_whether_it_was_seen(frames):
     assert bool(newest) == bool(oldest) == bool(best)
     assert newest == sorted(set(newest), reverse=True) and oldest == sorted(set(oldest))
     assert all(frames[time - 1][1] >= 0 for time in newest + oldest + best)
+
+
+def test_two_visits_to_a_place_are_two_sightings():
+    assert World([(0, 8)] * 19).times(near=(0, 0), radius=1) == [14, 4]
 
 
 def test_the_box_is_given_and_drawn():

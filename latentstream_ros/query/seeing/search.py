@@ -56,12 +56,13 @@ class Search:
         *,
         lacking: bool = False,
         apart_from: Sequence[str] = (),
+        among: NDArray[np.bool_] | bool = True,
         with_vlm: bool = True,
     ) -> None:
         """`window` is all of the inquiry's history, unless it is given.
 
         With `lacking`, a sighting is a stretch in which the thing was out of view. No frame that
-        shows something in `apart_from` is a sighting.
+        shows something in `apart_from` is a sighting, nor any that the mask `among` leaves out.
         """
         self.thing = thing
         self.history = history = inquiry.history if window is None else window
@@ -71,7 +72,9 @@ class Search:
         self._words = look_for_words(inquiry, history, words) if words else None
         self._stages = [] if words else [s for s in _WORTH if with_vlm or s not in VLM_STAGES]
         self._indexed = self._words.log_odds if self._words else self._priors_from_the_index()
-        priors = np.where(with_any(inquiry, history, apart_from, thing), _RULED_OUT, self._indexed)
+        self._among = np.broadcast_to(among, len(history))
+        allowed = self._among & ~with_any(inquiry, history, apart_from, thing)
+        priors = np.where(allowed, self._indexed, _RULED_OUT)
         self.priors = stretches.lack_of(history, priors) if lacking else priors
         """The log-odds of each frame by the index alone, as if it were the only one looked at."""
 
@@ -81,7 +84,7 @@ class Search:
         if self._words or self._lacking:
             return 0.0
         calibration = self._inquiry.calibration
-        views = stretches.distinct_views(self.history, calibration.likeness.same_view)
+        views = stretches.distinct_views(self.history[self._among], calibration.likeness.same_view)
         return calibration.per_view * math.log(views)
 
     @cached_property

@@ -36,6 +36,8 @@ class Gated:
         return getattr(self._encoder, name)
 
     def embed_with_regions(self, picture):
+        if threading.current_thread().name != "indexer":
+            return self._encoder.embed_with_regions(picture)  # A question's close-up.
         self.permits.acquire()
         if self.errors and isinstance(error := self.errors.pop(), Exception):
             raise error

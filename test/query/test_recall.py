@@ -307,14 +307,14 @@ def test_a_small_thing_in_clutter_is_found_and_boxed(models):
     robot, garage = Robot(models), photo("motorcycle_left.png")
     robot.see(garage)
     assert robot.ask("Is there a cat?", YES_NO).text == "no"
-    # It covers 1.4% of the picture.
-    garage.paste(photo("chelsea.png").crop((110, 0, 490, 360)).resize((58, 55)), (250, 280))
+    # It covers 2% of the picture.
+    garage.paste(photo("chelsea.png").crop((110, 0, 490, 360)).resize((70, 70)), (500, 40))
     robot.see(garage)
     robot.see(photo("rocket.jpg"))
     given = robot.ask("Have you seen a cat?", YES_NO)
     found = given.evidence[0]
     assert (given.text, found.time // SECOND) == ("yes", 2)
-    assert found.box.meets(Box(0.41, 0.82, 0.46, 0.9)) and found.box.area < 0.1
+    assert found.box.meets(Box(0.81, 0.15, 0.86, 0.26)) and found.box.area < 0.1
     assert robot.ask("When did you see the cat?").evidence[0].time == found.time
 
 

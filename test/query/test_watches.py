@@ -46,7 +46,8 @@ def test_someone_comes_and_goes(models):
     robot.watches.add(Watch("ladder", "Is there a ladder?"))
     events = robot.live(COFFEE, COFFEE, photo("astronaut.png"), CAT)
     assert events == [(1, "no"), (1, "no"), (3, "yes"), (4, "no")]
-    assert robot.watches.calls < 6
+    # However sure a watch is, it looks at each new view. Only the repeated one is skipped.
+    assert robot.watches.calls == 6
 
 
 def test_a_watch_for_absence_is_the_mirror_of_one_for_presence(models):

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from typing import Protocol
 
 import numpy as np
-from scipy.special import logit, softmax
 
 from latentstream_ros.language.amounts import Amount
 from latentstream_ros.language.categories import is_person, plainly
@@ -132,7 +131,9 @@ def _counted(inquiry: Inquiry, frame: Frame, things: str, amount: Amount) -> flo
         raise UnansweredError(Status.UNSURE, f"the model cannot count past {_COUNTS[-1]}")
     question = f"How many {re.sub('^an?y? ', '', plainly(things))} are in this image?"
     odds = inquiry.weigh(inquiry.look([frame]), question, [str(count) for count in _COUNTS])
-    return float(logit(min(1, softmax(odds) @ [amount.allows(count) for count in _COUNTS])))
+    allowed = np.array([amount.allows(count) for count in _COUNTS])
+    # The model leaves a little on every number, which must not add up against the likeliest.
+    return float(odds[allowed].max(initial=-np.inf) - odds[~allowed].max(initial=-np.inf))
 
 
 def keep_to(inquiry: Inquiry, place: str, *, now: bool) -> None:

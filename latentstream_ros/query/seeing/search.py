@@ -218,5 +218,5 @@ def with_any(
         priors = Search(inquiry, other, history).priors
         # No picture says who is "the owner", so anybody might be.
         nameless = is_person(thing) and (priors.max() < 0 or not is_description(other))
-        showing |= nameless | (priors > 0)
+        showing |= nameless | (priors > max(0, priors.max() - LOOKALIKE))
     return stretches.bridged(history, showing)

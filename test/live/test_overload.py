@@ -192,8 +192,8 @@ def test_watches_that_fail_on_one_frame_are_one_failure(serve, models, monkeypat
     server = serve(models)
     monkeypatch.setattr("latentstream_ros.live.engine.release_heap", lambda: None)
     monkeypatch.setattr(server.models.vlm, "prompt", lambda _: torch.ones(2) @ torch.ones(3))
-    for name in ("cat", "dog", "cow"):
-        server.engine.watches.add(Watch(name, f"Is there a {name}?"))
+    for name in ("full", "clean", "hot"):
+        server.engine.watches.add(Watch(name, f"Is the cup {name}?"))
     for frames in (1, 2, 3):
         calls = server.engine.watches.calls
         server.see(COFFEE)
@@ -208,7 +208,7 @@ def test_watches_that_fail_on_one_frame_are_one_failure(serve, models, monkeypat
 
 def test_a_look_under_way_publishes_no_picture_of_a_forgotten_frame(serve, models, monkeypatch):
     server = serve(models)
-    server.engine.watches.add(Watch("cat", "Is there a cat?"))
+    server.engine.watches.add(Watch("cat", "Is the cat asleep?"))
     monkeypatch.setattr(
         server.models.vlm, "choose", lambda _: [0.5, 0.5 + 0 * server.engine.forget(None, None)]
     )

@@ -56,7 +56,7 @@ def server(tmp_path_factory, models, tour):
                 return answer(request, player.memory, replace(remote, vlm=vlm), config, hooks)
 
             deadline = time.monotonic() + 180
-            while (given := ask("Is there a cat?")).status != Status.OK:
+            while (given := ask("Is the motorcycle red?", "yes", "no")).status != Status.OK:
                 assert process.poll() is None and time.monotonic() < deadline, given.message
                 time.sleep(1)
             yield SimpleNamespace(ask=ask, process=process, models=config.models)
@@ -79,7 +79,7 @@ def test_a_stalled_server_fails_that_question_alone(server, monkeypatch):
     failed = server.ask("What do you see?", vlm=load_model(server.models))
     server.process.send_signal(signal.SIGCONT)
     assert failed.status == Status.FAILED and "Timeout" in failed.message
-    assert server.ask("Is there a motorcycle?", "yes", "no").text == "yes"
+    assert server.ask("Is the motorcycle red?", "yes", "no").text == "yes"
 
 
 def test_half_an_answer_from_a_server_that_dies_is_no_answer(server):

@@ -94,11 +94,18 @@ class MemoryConfig:
         "Where the nodes save the memory. `auto` is a folder in `$ROS_HOME` for the namespace, "
         "or RAM under `use_sim_time`. Empty, or `ram`, keeps it in RAM.",
     )
-    ram_mb: float = _setting(512.0, "Bounds the memory's RAM, beyond the models.", within=(4, 1e6))
+    ram_mb: float = _setting(
+        512.0, "Bounds the memory's host RAM, beyond the models.", within=(4, 1e6)
+    )
     disk_mb: float = _setting(5000.0, "Bounds the saved memory.", within=(8, 1e7))
     short_frames: int = _setting(8, "Frames in HSM's short tier, per camera.", within=(1, 256))
     mid_frames: int = _setting(64, "Frames in HSM's mid tier, per camera.", within=(1, 4096))
-    token_budget: int = _setting(2048, "Tokens in all of HSM.", within=(64, 65536))
+    token_budget: int = _setting(
+        0,
+        "Tokens in all of HSM. 0 is the paper's 2,048, or more where the model's frames "
+        "need it for `short_frames`.",
+        within=(64, 65536),
+    )
     max_frames: int = _setting(
         0, "HSM keeps only this many latest frames, per camera; 0 is all.", within=(0, 1e6)
     )
@@ -212,7 +219,9 @@ class Setting:
             return "one of " + ", ".join(map(str, self.among))
         if self.within:
             kind = "a whole number" if isinstance(self.default, int) else "a number"
-            return f"{kind} from {self.within[0]:.10g} to {self.within[1]:.10g}"
+            low, high = self.within
+            span = f"{kind} from {low:.10g} to {high:.10g}"
+            return span if low <= self.default <= high else f"{self.default}, or {span}"
         return {bool: "true or false", tuple: "a list of names"}.get(type(self.default), "text")
 
     def parse(self, given: object) -> Any:
@@ -221,7 +230,8 @@ class Setting:
             folded = given.lower() if self.among and isinstance(given, str) else given
             value = _convert(folded, type(self.default))
             low, high = self.within or (None, None)
-            if (self.among and value not in self.among) or (high and not low <= value <= high):
+            out_of_range = high and not low <= value <= high and value != self.default
+            if (self.among and value not in self.among) or out_of_range:
                 raise ValueError
         except (ValueError, KeyError, TypeError):
             raise InputError(f"{self.name} must be {self.allowed}, not {given!r}") from None

@@ -13,9 +13,11 @@ ROOM_TO_SPARE = 0.8
 
 @dataclass(frozen=True)
 class Budget:
-    """In bytes. The tenth of the RAM that is left over is for HSM and the queues."""
+    """In bytes. The fiftieth of the RAM that is left over is for the queues."""
 
     tokens: float
+    hsm: float
+    """An HSM in the RAM outgrows the paper's budget only up to this size."""
     regions: float
     searchable: float
     """For the SigLIP cache, and any frames that are held in RAM."""
@@ -24,7 +26,8 @@ class Budget:
     @classmethod
     def of(cls, config: MemoryConfig) -> "Budget":
         ram = config.ram_mb * 1e6
-        return cls(0.1 * ram, 0.15 * ram, 0.65 * ram, config.disk_mb * 1e6 - _LOG_BYTES)
+        disk = config.disk_mb * 1e6 - _LOG_BYTES
+        return cls(0.1 * ram, 0.08 * ram, 0.15 * ram, 0.65 * ram, disk)
 
     def fill(self, index_bytes: int, ram_bytes: int, disk_bytes: int) -> tuple[float, float]:
         """Of the RAM and the disk, from 0 to 1. The index counts twice: thinning copies it."""

@@ -1,4 +1,8 @@
-"""HSM's rules, as pure functions. The distance between two tokens is 1 - cosine."""
+"""HSM's rules, as pure functions. The distance between two tokens is 1 - cosine.
+
+Only the features of tokens are on the model's device. Cells, counts, spans, scores and masks are on
+the host, so that choosing tokens never waits for a GPU. Each `.cpu()` here is one such wait.
+"""
 
 from dataclasses import dataclass, replace
 from enum import IntEnum
@@ -38,30 +42,44 @@ class Block:
 
     @classmethod
     def of_frame(cls, camera: str, time: int, tokens: VisualTokens) -> "Block":
-        device = tokens.features.device
-        spans = torch.full((len(tokens), 2), time, device=device)
-        return cls(camera, time, tokens, torch.ones(len(tokens), device=device), spans)
+        spans = torch.full((len(tokens), 2), time)
+        return cls(camera, time, tokens, torch.ones(len(tokens)), spans)
 
     def __len__(self) -> int:
-        return len(self.tokens)
+        return self.counts.numel()
 
-    def keep(self, which: Tensor) -> "Block":
-        tokens = VisualTokens(
-            self.tokens.features[which], self.tokens.cells[which], self.tokens.grid
+    def keep(self, mask: Tensor) -> "Block":
+        """The tokens where the mask is true."""
+        return self if mask.all() else self.take(mask.nonzero()[:, 0])
+
+    def take(self, indices: Tensor) -> "Block":
+        """Those tokens, in that order."""
+        own = self.tokens
+        features = own.features.index_select(0, upload(indices, own))
+        cells, counts, spans = (
+            each.index_select(0, indices) for each in (own.cells, self.counts, self.spans)
         )
-        return replace(self, tokens=tokens, counts=self.counts[which], spans=self.spans[which])
+        return Block(self.camera, self.time, VisualTokens(features, cells, own.grid), counts, spans)
 
     def absorb(self, other: "Block", into: Tensor) -> "Block":
         """Averages each token of `other` into the token of this block that `into` names."""
-        own = self.tokens.features
+        own = self.tokens
         counts = self.counts.index_add(0, into, other.counts)
-        total = (own.float() * self.counts[:, None, None]).index_add(
-            0, into, other.tokens.features.float() * other.counts[:, None, None]
-        )
+        total = self._sums().index_add(0, upload(into, own), other._sums())
+        means = total / upload(counts, own)[:, None, None]
         first = self.spans[:, 0].scatter_reduce(0, into, other.spans[:, 0], "amin")
         last = self.spans[:, 1].scatter_reduce(0, into, other.spans[:, 1], "amax")
-        tokens = replace(self.tokens, features=(total / counts[:, None, None]).to(own.dtype))
+        tokens = replace(own, features=means.to(own.features.dtype))
         return replace(self, tokens=tokens, counts=counts, spans=torch.stack([first, last], 1))
+
+    def _sums(self) -> Tensor:
+        """(tokens, layers, width): the sum of the original tokens behind each."""
+        return self.tokens.features.float() * upload(self.counts, self.tokens)[:, None, None]
+
+
+def upload(values: Tensor, tokens: VisualTokens) -> Tensor:
+    """The values on the tokens' device. A plain `to` would wait for all the work queued there."""
+    return values.to(tokens.features.device, non_blocking=True)
 
 
 def distances(a: Tensor, b: Tensor) -> Tensor:
@@ -69,35 +87,44 @@ def distances(a: Tensor, b: Tensor) -> Tensor:
     return 1 - normalize(a.float()) @ normalize(b.float()).T
 
 
-def adjacent(a: VisualTokens, b: VisualTokens) -> Tensor:
-    """(len(a), len(b)): whether the cell of b is in the 3 x 3 neighbourhood of the cell of a."""
-    return (a.cells[:, None] - b.cells[None]).abs().amax(-1) <= 1
+def adjacent(a: Tensor, b: Tensor) -> Tensor:
+    """(len(a), len(b)): whether each cell of b is in the 3 x 3 neighbourhood of each cell of a."""
+    return ((a[:, :1] - b[:, 0]).abs() <= 1) & ((a[:, 1:] - b[:, 1]).abs() <= 1)
 
 
-def best_match(tokens: VisualTokens, other: VisualTokens | None) -> tuple[Tensor, Tensor]:
-    """For each token, the least distance to its neighbourhood in `other`, and its index."""
+def best_matches(tokens: VisualTokens, *others: VisualTokens | None) -> tuple[Tensor, Tensor]:
+    """Each token's least distance to its neighbourhood in each other frame, and the index there.
+
+    Both are (len(others), len(tokens)).
+    """
+    least, index = torch.stack([_best_match(tokens, other) for other in others], 1).cpu()
+    return least, index.long()
+
+
+def _best_match(tokens: VisualTokens, other: VisualTokens | None) -> Tensor:
+    """(2, len(tokens)), on the device. The indices are floats, so that one copy fetches both."""
     if other is None or not len(other) or other.grid != tokens.grid:
-        nowhere = torch.zeros_like(tokens.cells[:, 0])
-        return nowhere + UNRELATED, nowhere
+        return upload(torch.tensor([[UNRELATED], [0.0]]), tokens).expand(2, len(tokens))
+    near = adjacent(upload(tokens.cells, tokens), upload(other.cells, tokens))
     apart = distances(tokens.embeddings, other.embeddings)
-    least, index = apart.masked_fill(~adjacent(tokens, other), UNRELATED).min(1)
-    return least, index
+    least, index = apart.masked_fill(~near, UNRELATED).min(1)
+    return torch.stack([least, index.float()])
 
 
 def temporal_scores(
     before: VisualTokens | None, tokens: VisualTokens, after: VisualTokens | None
 ) -> Tensor:
     """max(s-, s+): high where a token has just appeared, or is about to go."""
-    return torch.maximum(best_match(tokens, before)[0], best_match(tokens, after)[0])
+    return best_matches(tokens, before, after)[0].amax(0)
 
 
 def jenks_classes(scores: Tensor, classes: int) -> Tensor | None:
     """Each score's natural-breaks class, from 0; None where too few of them differ."""
-    values = scores.double().cpu().numpy().round(6)
+    values = scores.double().numpy().round(6)
     if len(np.unique(values)) < classes:
         return None
     upper_bounds = jenkspy.jenks_breaks(values, n_classes=classes)[1:-1]
-    return torch.as_tensor(np.searchsorted(upper_bounds, values), device=scores.device)
+    return torch.as_tensor(np.searchsorted(upper_bounds, values))
 
 
 def route(scores: Tensor, floor: float) -> Tensor:
@@ -110,19 +137,20 @@ def route(scores: Tensor, floor: float) -> Tensor:
 
 def merge_spatially(block: Block) -> Block:
     """Each connected group of like neighbours becomes its mean, at the member nearest that mean."""
-    embeddings = block.tokens.embeddings
-    pairs = adjacent(block.tokens, block.tokens).triu(1)
-    classes = jenks_classes(distances(embeddings, embeddings)[pairs], 2)
+    tokens, embeddings = block.tokens, block.tokens.embeddings
+    pairs = adjacent(tokens.cells, tokens.cells).triu(1)
+    rows, columns = upload(pairs.nonzero(), tokens).T
+    classes = jenks_classes(distances(embeddings, embeddings)[rows, columns].cpu(), 2)
     if classes is None:
         return block
     alike = torch.zeros_like(pairs).masked_scatter(pairs, classes == 0)
-    count, labels = connected_components(alike.cpu().numpy(), directed=False)
-    group = torch.as_tensor(labels, dtype=torch.long, device=pairs.device)
-    members = group == torch.arange(count, device=pairs.device)[:, None]
-    sums = (members * block.counts) @ embeddings.float()
-    centres = distances(sums, embeddings).masked_fill(~members, torch.inf).argmin(1)
+    count, labels = connected_components(alike.numpy(), directed=False)
+    group = torch.as_tensor(labels, dtype=torch.long)
+    members = upload(group, tokens) == torch.arange(count, device=embeddings.device)[:, None]
+    sums = (members * upload(block.counts, tokens)) @ embeddings.float()
+    centres = distances(sums, embeddings).masked_fill(~members, torch.inf).argmin(1).cpu()
     others = torch.ones_like(group, dtype=torch.bool).index_fill(0, centres, False)
-    return block.keep(centres).absorb(block.keep(others), group[others]).keep(centres.argsort())
+    return block.take(centres).absorb(block.keep(others), group[others]).take(centres.argsort())
 
 
 def most_redundant(embeddings: Tensor, count: int) -> Tensor:
@@ -134,4 +162,4 @@ def most_redundant(embeddings: Tensor, count: int) -> Tensor:
         (rows @ unit.T).masked_fill_(order <= own[:, None], -2).amax(1)
         for rows, own in zip(unit.split(_ROWS), order.split(_ROWS), strict=True)
     ]
-    return torch.cat(likeness).topk(count).indices
+    return torch.cat(likeness).topk(count).indices.cpu()

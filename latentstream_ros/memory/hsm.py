@@ -10,12 +10,14 @@ from latentstream_ros.memory.consolidation import (
     UNRELATED,
     Block,
     Route,
-    best_match,
+    best_matches,
     merge_spatially,
     most_redundant,
     route,
     temporal_scores,
+    upload,
 )
+from latentstream_ros.memory.sizing import PAPER_TOKENS, FrameSize, Sizing
 from latentstream_ros.models.protocols import VisualTokens
 
 
@@ -69,23 +71,30 @@ class _Stream:
 
 
 class Hsm:
-    """Written by one thread at a time. `bank` may be read from any."""
+    """Written by one thread at a time. `bank` may be read from any.
 
-    def __init__(self, config: MemoryConfig) -> None:
+    Unless `token_budget` is set, the budget comes from `sizing`, and without one it is the paper's.
+    """
+
+    def __init__(self, config: MemoryConfig, sizing: Sizing | None = None) -> None:
         self.bank = Bank()
         self._config = config
+        self._sizing = sizing
         self._streams: dict[str, _Stream] = {}
+        self._frame_sizes: dict[str, FrameSize] = {}
 
     def add(self, camera: str, time: int, tokens: VisualTokens) -> None:
         """Takes a camera's next frame. One older than its newest has missed its turn."""
         stream = self._streams.setdefault(camera, _Stream())
         if stream.short and time < stream.short[-1].time:
             return
+        self._frame_sizes[camera] = FrameSize.of(tokens)
+        budget = self._budget()
         stream.short.append(Block.of_frame(camera, time, tokens))
         if len(stream.short) > self._config.short_frames:
             self._leave_short(stream)
         # The budget is hard, so dense frames give way before they take more than half of it.
-        while self._short_tokens() > self._config.token_budget // 2:
+        while self._short_tokens() > budget // 2:
             longest = max(self._streams.values(), key=lambda other: len(other.short))
             if len(longest.short) == 1:
                 break
@@ -94,7 +103,7 @@ class Hsm:
             stream.times = [*stream.times, time][-most:]
             for held in (stream.short, stream.mid, stream.long):
                 held[:] = [block for block in held if block.time >= stream.times[0]]
-        self._evict()
+        self._evict(budget)
         self._publish()
 
     def forget(self, since: int, until: int) -> None:
@@ -105,6 +114,11 @@ class Hsm:
                 kept = (b.keep((b.spans[:, 1] < since) | (b.spans[:, 0] > until)) for b in held)
                 held[:] = [block for block in kept if len(block)]
         self._publish()
+
+    def _budget(self) -> int:
+        if self._config.token_budget or not self._sizing:
+            return self._config.token_budget or PAPER_TOKENS
+        return self._sizing.hsm_tokens(self._frame_sizes.values())
 
     def _publish(self) -> None:
         blocks = [
@@ -127,10 +141,9 @@ class Hsm:
         preserved = routes == Route.PRESERVE
         compressed = block.keep(routes == Route.COMPRESS)
 
-        back, back_index = best_match(
-            compressed.tokens, stream.mid[-1].tokens if stream.mid else None
+        (back, ahead), (back_index, ahead_index) = best_matches(
+            compressed.tokens, stream.mid[-1].tokens if stream.mid else None, stream.short[0].tokens
         )
-        ahead, ahead_index = best_match(compressed.tokens, stream.short[0].tokens)
         goes_back, goes_ahead = back < ahead, (ahead <= back) & (ahead < UNRELATED)
         if goes_back.any():
             stream.mid[-1] = stream.mid[-1].absorb(
@@ -143,7 +156,7 @@ class Hsm:
 
         # Where nothing moved, the older token stays the yardstick, so slow change still adds up.
         if stream.before is not None and stream.before.features.shape == tokens.features.shape:
-            still = (scores < floor)[:, None, None]
+            still = upload(scores < floor, tokens)[:, None, None]
             tokens = replace(tokens, features=stream.before.features.where(still, tokens.features))
         stream.before = tokens
 
@@ -151,12 +164,12 @@ class Hsm:
         if len(stream.mid) > self._config.mid_frames:
             stream.long.append(merge_spatially(stream.mid.pop(0)))
 
-    def _evict(self) -> None:
+    def _evict(self, budget: int) -> None:
         streams = self._streams.values()
         older = [stream.long for stream in streams] + [stream.mid for stream in streams]
         for tiers in (older, [stream.short for stream in streams]):
             held = sum(len(block) for s in streams for block in (*s.short, *s.mid, *s.long))
-            _drop_redundant(tiers, held - self._config.token_budget)
+            _drop_redundant(tiers, held - budget)
         for stream in streams:
             stream.long = [block for block in stream.long if len(block)]
 
@@ -168,8 +181,7 @@ def _drop_redundant(tiers: list[list[Block]], excess: int) -> None:
     places.sort(key=lambda place: place[0][place[1]].time)
     blocks = [tier[at] for tier, at in places]
     embeddings = torch.cat([block.tokens.embeddings for block in blocks])
-    kept = torch.ones(len(embeddings), dtype=torch.bool)
-    kept[most_redundant(embeddings, min(excess, len(embeddings))).cpu()] = False
+    dropped = most_redundant(embeddings, min(excess, len(embeddings)))
+    kept = torch.ones(len(embeddings), dtype=torch.bool).index_fill(0, dropped, False)
     for (tier, at), which in zip(places, kept.split([len(b) for b in blocks]), strict=True):
-        if not which.all():
-            tier[at] = tier[at].keep(which)
+        tier[at] = tier[at].keep(which)

@@ -27,10 +27,12 @@ from latentstream_ros.memory.hsm import Hsm
 from latentstream_ros.memory.index import FrameIndex, History
 from latentstream_ros.memory.logbook import Logbook
 from latentstream_ros.memory.region_cache import RegionCache, most_useful
+from latentstream_ros.memory.sizing import Sizing
 from latentstream_ros.memory.snapshot import CameraState, Snapshot
 from latentstream_ros.memory.spans import EARLIEST
 from latentstream_ros.memory.store import Frame, FrameGoneError, FrameStore
 from latentstream_ros.memory.thinning import plan_thinning
+from latentstream_ros.memory.token_cache import TokenCache
 from latentstream_ros.memory.undelivered import Undelivered
 from latentstream_ros.models.hardware import encoder_name
 from latentstream_ros.models.numerics import require_finite
@@ -74,6 +76,7 @@ class Memory:
         self._config = config
         self._period = nanoseconds(1 / config.camera.sample_rate)
         self._budget = Budget.of(config.memory)
+        self._sizing = Sizing(config)
         self._lock = threading.RLock()
         # Held by whatever changes the caches, for longer than a snapshot should have to wait.
         self._writing = threading.RLock()
@@ -86,10 +89,8 @@ class Memory:
         )
         self.lacking_regions: list[int] = []
         """Searchable frames that were saved without regions, the most useful last."""
-        self._hsm = Hsm(config.memory)
-        self._tokens: LRUCache[int, VisualTokens] = LRUCache(
-            self._budget.tokens, lambda t: t.features.nbytes
-        )
+        self._hsm = self._empty_hsm()
+        self._tokens = TokenCache(self._sizing)
         self._lines: LRUCache[int, list[Line]] = LRUCache(_MOST_FRAMES_READ)
         self._epoch = timeline.epoch
         self._logbook = Logbook(self.store, timeline, self._period)
@@ -200,12 +201,8 @@ class Memory:
             tokens = model.encode(frame.picture())
             require_finite(tokens.features)
             with self._lock:
-                if (
-                    keep
-                    and tokens.features.nbytes <= self._tokens.maxsize
-                    and self.store.has(frame.id)
-                ):
-                    self._tokens[frame.id] = tokens
+                if keep and self.store.has(frame.id):
+                    self._tokens.offer(frame.id, tokens)
         return tokens
 
     def read(self, frame: Frame, ocr: Ocr) -> list[Line]:
@@ -303,7 +300,7 @@ class Memory:
         """Frees everything that the VLM made."""
         with self._writing, self._lock:
             self._tokens.clear()
-            self._hsm = Hsm(self._config.memory)
+            self._hsm = self._empty_hsm()
 
     def save(self) -> None:
         """Saves the record of what was watched. Frames need no such call."""
@@ -314,6 +311,10 @@ class Memory:
     def close(self) -> None:
         self.save()
         self.store.close()
+
+    def _empty_hsm(self) -> Hsm:
+        # Only the paper's policy puts every frame into HSM, and it keeps the paper's budget.
+        return Hsm(self._config.memory, None if self.ingest.tokens == "all" else self._sizing)
 
     def _save_embedding(self, frame_id: int, event: int, vector: Tensor, regions: Regions) -> None:
         saved = vector.numpy().tobytes(), regions.tobytes()
@@ -358,7 +359,7 @@ class Memory:
         if moves := self._logbook.set_clock(self.timeline.offset):
             self._index.shift(moves)
             self.backlog = self.backlog.shifted(moves)
-            self._hsm = Hsm(self._config.memory)
+            self._hsm = self._empty_hsm()
             self._recall_newest()
             self.layouts += 1
         self._logbook.save()

@@ -4,7 +4,6 @@ import importlib.metadata
 import io
 from fractions import Fraction
 
-import av
 import numpy as np
 from PIL import Image, ImageOps
 
@@ -45,6 +44,8 @@ def keyframe(picture, second, camera="/image", run="a", pose=None):
 
 
 def write_video(path, pictures, times=None):
+    import av  # The tests of `make gpu-check` run without it.
+
     with av.open(path, "w") as video:
         stream = video.add_stream("libx264", rate=1, options={"crf": "12", "bf": "0"})
         stream.codec_context.width, stream.codec_context.height = pictures[0].size

@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from types import SimpleNamespace
-from typing import Any, cast
+from typing import Any, Protocol, cast
 
 import numpy as np
 from PIL import Image
@@ -19,9 +19,7 @@ from latentstream_ros.messages import Request
 from latentstream_ros.models.protocols import LatentModel
 from latentstream_ros.query import wrws
 from latentstream_ros.query.inquiry import Finding, Inquiry, Models
-from latentstream_ros.query.policies import POLICIES
-from latentstream_ros.replay.batches import Batch
-from latentstream_ros.replay.player import Player
+from latentstream_ros.query.policies import POLICIES, Policy
 
 NOVEL_EVERY = 5
 _MINUTE = 60
@@ -41,23 +39,12 @@ class Moment:
     memory: Memory
 
 
-class Recorded:
-    """A recording's own questions, each at its own time, under the default policy."""
+class Workload(Protocol):
+    config: Config
+    policy: Policy
+    ingested: Ingested
 
-    policy = POLICIES["default"]
-
-    def __init__(self, batch: Batch, config: Config) -> None:
-        self.config = config
-        self.ingested = Ingested()
-        assert batch.recording
-        self._recording, self._questions = batch.recording, batch.questions
-
-    def moments(self, models: Models, ingest: Ingest) -> Iterator[Moment]:
-        player = Player(self._recording, self.config, models, ingest)
-        for question in self._questions:
-            player.advance(question.time)
-            self.ingested = Ingested(player.frames, player.ingest_time)
-            yield Moment(question.category, question.request, player.memory)
+    def moments(self, models: Models, ingest: Ingest) -> Iterator[Moment]: ...
 
 
 class Synthetic:
@@ -138,6 +125,3 @@ def _jpeg(picture: Image.Image) -> bytes:
     data = io.BytesIO()
     picture.save(data, "JPEG", quality=85)
     return data.getvalue()
-
-
-Workload = Recorded | Synthetic

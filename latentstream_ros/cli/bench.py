@@ -8,11 +8,9 @@ from rich.markup import escape
 from rich.table import Table
 
 from latentstream_ros.bench.measure import Figures, measure
-from latentstream_ros.bench.workloads import Recorded, Synthetic, Workload
+from latentstream_ros.bench.workloads import Synthetic, Workload
 from latentstream_ros.cli.common import config_of, progress_bars
 from latentstream_ros.errors import InputError
-from latentstream_ros.replay.batches import plan
-from latentstream_ros.replay.questions import read_questions
 
 
 def run(arguments: Namespace) -> None:
@@ -49,14 +47,10 @@ def _workload(arguments: Namespace) -> Workload:
         raise InputError(
             "a recording needs --questions and real weights, and --questions a recording"
         )
-    return Recorded(
-        next(
-            batch
-            for batch in plan(arguments.recording, read_questions(arguments.questions))
-            if batch.recording
-        ),
-        config,
-    )
+    # The synthetic work runs without the libraries that read recordings.
+    from latentstream_ros.bench.recorded import Recorded
+
+    return Recorded(arguments.recording, arguments.questions, config)
 
 
 def _table(figures: Figures) -> Table:

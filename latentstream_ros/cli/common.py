@@ -5,6 +5,7 @@ import sys
 from argparse import Namespace
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 from rich.console import Console
 from rich.progress import Progress
@@ -13,7 +14,9 @@ from latentstream_ros.clock import SECOND
 from latentstream_ros.config import Config
 from latentstream_ros.errors import InputError
 from latentstream_ros.paramfile import read_parameters
-from latentstream_ros.replay.recording import Recording
+
+if TYPE_CHECKING:
+    from latentstream_ros.replay.recording import Recording
 
 
 def config_of(arguments: Namespace) -> Config:
@@ -41,7 +44,7 @@ def progress_bars() -> Progress:
 
 @contextmanager
 def reading(
-    recording: Recording, label: str, until: float | None = None
+    recording: "Recording", label: str, until: float | None = None
 ) -> Iterator[Callable[[float], None]]:
     """Shows progress through a recording, given in seconds, and then its notes."""
     with progress_bars() as bars:

@@ -1,9 +1,6 @@
 """The one ingest that live nodes, replay and evaluation share."""
 
-import math
-import struct
 import threading
-from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -18,22 +15,22 @@ from torch import Tensor
 
 from latentstream_ros.camera.decode import BadImageError
 from latentstream_ros.camera.keyframe import Keyframe
-from latentstream_ros.clock import SECOND, Timeline, nanoseconds
+from latentstream_ros.clock import Timeline, nanoseconds
 from latentstream_ros.config import Config
-from latentstream_ros.memory.arrival import Arrivals
 from latentstream_ros.memory.backlog import Backlog
 from latentstream_ros.memory.budget import ROOM_TO_SPARE, THIN_FROM, Budget
+from latentstream_ros.memory.cameras import Cameras
 from latentstream_ros.memory.hsm import Hsm
-from latentstream_ros.memory.index import FrameIndex, History
+from latentstream_ros.memory.index import FrameIndex
 from latentstream_ros.memory.logbook import Logbook
-from latentstream_ros.memory.region_cache import RegionCache, most_useful
+from latentstream_ros.memory.region_cache import RegionCache
+from latentstream_ros.memory.restoring import restore_index, restore_regions
 from latentstream_ros.memory.sizing import Sizing
-from latentstream_ros.memory.snapshot import CameraState, Snapshot
+from latentstream_ros.memory.snapshot import Snapshot
 from latentstream_ros.memory.spans import EARLIEST
 from latentstream_ros.memory.store import Frame, FrameGoneError, FrameStore
 from latentstream_ros.memory.thinning import plan_thinning
 from latentstream_ros.memory.token_cache import TokenCache
-from latentstream_ros.memory.undelivered import Undelivered
 from latentstream_ros.models.hardware import encoder_name
 from latentstream_ros.models.numerics import require_finite
 from latentstream_ros.models.ocr import Line, Ocr
@@ -42,7 +39,6 @@ from latentstream_ros.models.regions import Regions
 from latentstream_ros.models.siglip import Siglip
 
 _MOST_FRAMES_READ = 1024
-_OLDEST = 10 * 365 * 86400 * SECOND
 
 
 class MemoryFullError(Exception):
@@ -80,8 +76,7 @@ class Memory:
         self._lock = threading.RLock()
         # Held by whatever changes the caches, for longer than a snapshot should have to wait.
         self._writing = threading.RLock()
-        self._arrivals: dict[str, Arrivals] = defaultdict(Arrivals)
-        self._undelivered: dict[str, Undelivered] = defaultdict(lambda: Undelivered(self._period))
+        self._cameras = Cameras(self._period)
         self._index = FrameIndex(config.memory.novelty)
         self._encoder_name = encoder_name(config.models)
         self.regions = RegionCache(
@@ -103,7 +98,7 @@ class Memory:
     def expect(self, keyframe: Keyframe, age: int) -> None:
         """Counts a keyframe, and all that its sender holds, as waiting until each is added."""
         with self._lock:
-            self._undelivered[keyframe.id.camera].hear(keyframe, _plausible(age), self.now())
+            self._cameras.expect(keyframe, age, self.now())
 
     def add(self, keyframe: Keyframe, age: int) -> Frame | None:
         """Stores a keyframe that was `age` old when sent. None if dark, forgotten or a repeat."""
@@ -111,10 +106,8 @@ class Memory:
         if self._is_full():
             raise MemoryFullError
         with self._lock:
-            camera, now = keyframe.id.camera, self.now()
-            self._undelivered[camera].deliver(keyframe)
-            time = max(self._arrivals[camera].place(keyframe, _plausible(age), now), now - _OLDEST)
-            if keyframe.pose and time == self._arrivals[camera].newest:
+            camera, time = keyframe.id.camera, self._cameras.deliver(keyframe, age, self.now())
+            if keyframe.pose and time == self._cameras.newest(camera):
                 self.map_id = keyframe.pose.map_id
             self._logbook.hear(keyframe, time)
             if self._logbook.is_forgotten(keyframe, time):
@@ -231,13 +224,8 @@ class Memory:
     def snapshot(self) -> Snapshot:
         with self._lock:
             now = self.now()
-            cameras = {
-                name: CameraState(arrivals.newest, arrivals.dark, self._index.newest(name))
-                for name, arrivals in self._arrivals.items()
-                if arrivals.newest is not None
-            }
+            cameras, undelivered = self._cameras.states(self._index), self._cameras.undelivered(now)
             history = replace(self._index.history(), record=self._logbook.record)
-            undelivered = {name: each.times(now) for name, each in self._undelivered.items()}
             return Snapshot(now, history, self._hsm.bank, cameras, self.backlog, undelivered)
 
     def date_of(self, time: int) -> datetime | None:
@@ -354,59 +342,24 @@ class Memory:
         return plan_thinning(history, backlog, fill)
 
     def _follow_clock(self) -> None:
-        for arrivals in self._arrivals.values():
-            arrivals.resynchronise()
+        self._cameras.resynchronise()
         if moves := self._logbook.set_clock(self.timeline.offset):
             self._index.shift(moves)
             self.backlog = self.backlog.shifted(moves)
             self._hsm = self._empty_hsm()
-            self._recall_newest()
+            self._cameras.recall_newest(self._index.history(), self.backlog)
             self.layouts += 1
         self._logbook.save()
 
     def _restore(self) -> None:
-        waiting = defaultdict(list)
-        catalogue = self.store.catalogue(self._encoder_name)
-        for frame_id, camera, saved_time, pose, event, saved_vector in catalogue:
-            if not self.ingest.embeddings:
-                self._index.add(frame_id, camera, saved_time, pose, torch.empty(0), frame_id)
-            elif event is None or not _is_sound(saved_vector):
-                waiting[camera].append((frame_id, saved_time))
-            else:
-                vector = torch.frombuffer(bytearray(saved_vector), dtype=torch.float16)
-                self._index.add(frame_id, camera, saved_time, pose, vector, event)
-        for camera, frames in waiting.items():
-            self.backlog = self.backlog.with_frames(camera, frames)
+        encoder, embeddings = self._encoder_name, self.ingest.embeddings
+        backlog = restore_index(self._index, self.store, encoder, embeddings=embeddings)
         self._index.shift(self._logbook.shifts)
-        self.backlog = self.backlog.shifted(self._logbook.shifts)
+        self.backlog = backlog.shifted(self._logbook.shifts)
         history = self._index.history()
         for camera in history.cameras:
             own = history.of_camera(camera)
             self._logbook.mark_watched(camera, own.ids, own.times)
-        self._recall_newest()
-        if self.ingest.embeddings and len(history):
-            self._restore_regions(history)
-
-    def _restore_regions(self, history: History) -> None:
-        ids, novel = history.ids, history.ids == history.events
-        saved = np.isin(ids, self.store.ids_with_regions(self._encoder_name))
-        self.regions.fill(ids[saved], novel[saved], history.all_vectors.shape[1])
-        ids, novel = ids[~saved], novel[~saved]
-        self.lacking_regions = ids[most_useful(ids, novel, len(ids))][::-1].tolist()
-
-    def _recall_newest(self) -> None:
-        history = self._index.history()
-        for camera in dict.fromkeys([*history.cameras, *self.backlog.tracks]):
-            times = np.concatenate([history.times_of(camera), self.backlog.times(camera)])
-            if len(times):
-                self._arrivals[camera].recall(int(times.max()))
-
-
-def _plausible(age: int) -> int:
-    """No frame comes from the future, and one bad message must not push times out of 64 bits."""
-    return min(max(age, 0), _OLDEST)
-
-
-def _is_sound(saved_vector: bytes) -> bool:
-    """An encoder that overflowed made every number of its vector NaN, so one of them tells."""
-    return len(saved_vector) > 1 and math.isfinite(struct.unpack_from("e", saved_vector)[0])
+        self._cameras.recall_newest(history, self.backlog)
+        if embeddings and len(history):
+            self.lacking_regions = restore_regions(self.regions, self.store, encoder, history)

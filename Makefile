@@ -1,7 +1,7 @@
 SHELL := bash
 ENV := . scripts/env.sh &&
 
-.PHONY: setup demo test lint docs
+.PHONY: setup demo test lint docs gpu-check
 
 setup:
 	@scripts/setup.sh
@@ -14,6 +14,10 @@ lint: setup
 
 test: lint
 	$(ENV) python -m pytest -n 2 --dist loadgroup
+
+# Without `make setup`, this uses whichever Python is active, so that it needs no network or ROS.
+gpu-check:
+	[ ! -d .ws/install ] || . scripts/env.sh; PYTHONPATH=.:$$PYTHONPATH python scripts/gpu_check.py
 
 docs: setup
 	$(ENV) python scripts/parameter_docs.py >docs/parameters.md

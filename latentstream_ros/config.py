@@ -78,6 +78,9 @@ class ModelConfig:
         256, "Most tokens a frame, for the Qwen families.", within=(4, 4096)
     )
     gpu_memory_gb: float = _setting(0.0, "Most GPU memory to use; 0 is all.", within=(0, 4096))
+    cuda_graphs: bool = _setting(
+        True, "On a GPU, launch each pass as one CUDA graph. Off, answers are the same but slower."
+    )
 
 
 @dataclass(frozen=True)

@@ -74,11 +74,15 @@ def _ours(
     if random_weights:
         encoder = standins.random_encoder(config.models)
         release_heap()
-        models = Models(adapt(standins.random_model(config.models)), encoder)
+        models = Models(
+            adapt(standins.random_model(config.models), graphs=config.models.cuda_graphs), encoder
+        )
     else:
         models = load_models(config, [policy])
     if not isinstance(models.vlm, Backbone):
         raise InputError("the benchmark needs a model with an adapter, which this model lacks")
+    models.vlm.record_graphs()
+    release_heap()
     figures, moments = _time(workload, models, policy, on_step)
     figures["ingest_ms_per_frame"] = 1000 * workload.ingested.seconds / workload.ingested.frames
     memory = moments[-1].memory

@@ -1,7 +1,5 @@
 """What the `transformers` families share: a chat turn of embeddings, run on a forkable cache."""
 
-import copy
-import inspect
 import itertools
 import re
 from abc import ABC, abstractmethod
@@ -11,12 +9,14 @@ from typing import Any
 
 import torch
 from PIL.Image import Image
+from PIL.Image import new as new_image
 from tokenizers import Tokenizer
 from tokenizers.decoders import DecodeStream
 from torch import Tensor
-from transformers import DynamicCache
 
 from latentstream_ros.errors import InputError
+from latentstream_ros.models.decoder import LONGEST_FIXED, Cache, Decoder
+from latentstream_ros.models.graphs import Graphs
 from latentstream_ros.models.numerics import require_finite
 from latentstream_ros.models.packing import pack
 from latentstream_ros.models.protocols import Part, VisualTokens
@@ -33,14 +33,17 @@ class Span:
     embeddings: Tensor
     """(n, width)"""
     positions: Tensor
-    """(axes, n), counted from the start of the span."""
+    """(axes, n), on the CPU, counted from the start of the span."""
     extent: int
     """How many positions it takes up."""
     frame: VisualTokens | None = None
 
 
 class Backbone(ABC):
-    """A `LatentModel`. A family supplies its encoder, and how a frame stands in the turn."""
+    """A `LatentModel`. A family supplies its encoder, and how a frame stands in the turn.
+
+    It takes the stock model's weights over, so that model cannot be used afterwards.
+    """
 
     manner = Manner()
     position_axes = 1
@@ -50,9 +53,10 @@ class Backbone(ABC):
         self.name = stock.name
         self.model = model = stock.model
         self.processor = processor = stock.processor
-        self.decoder = model.get_decoder()
         self.device: torch.device = model.device
-        self.max_positions: int = self.decoder.config.max_position_embeddings
+        self.dtype: torch.dtype = model.dtype
+        self.decoder = Decoder(model.get_decoder(), self.position_axes)
+        self.max_positions: int = model.get_decoder().config.max_position_embeddings
         stops = model.generation_config.eos_token_id
         self.stop_ids = set(stops if isinstance(stops, list) else [stops])
         self.tokenizer: Tokenizer = processor.tokenizer.backend_tokenizer
@@ -60,8 +64,6 @@ class Backbone(ABC):
         self._plain = Tokenizer(self.tokenizer.model)
         self._plain.normalizer = self.tokenizer.normalizer
         self._plain.pre_tokenizer = self.tokenizer.pre_tokenizer
-        arguments = inspect.signature(self.decoder.forward).parameters
-        self._cache_argument = "cache" if "cache" in arguments else "past_key_values"
         self._placeholder = str(
             processor.video_token if self.manner.as_video else processor.image_token
         )
@@ -73,10 +75,18 @@ class Backbone(ABC):
     def set_resolution(processor: Any, frame_tokens: int) -> None:
         """Has the processor make at most that many tokens of a frame, where the family can."""
 
-    def tune(self) -> None:
+    def tune(self, *, graphs: bool) -> None:
         """Fits the model's layers to the hardware, in place."""
+        self.decoder.graphs = Graphs(self.device, enabled=graphs)
+        self.decoder.fixed_shapes = self.device.type == "cuda"
         pack(self.decoder, differentiable=True)
         pack(self.model.model)
+
+    def record_graphs(self) -> None:
+        """Records those that most questions need. Any other is recorded when it is first used."""
+        if self.decoder.graphs.enabled:
+            frame = self.encode(new_image("RGB", (640, 480)))
+            self.decoder.record_usual_shapes(frame.features.shape[1] - 1)
 
     @abstractmethod
     def encode(self, picture: Image) -> VisualTokens: ...
@@ -84,10 +94,6 @@ class Backbone(ABC):
     def expand(self, frames: Sequence[VisualTokens]) -> list[Span]:
         """What replaces one placeholder of the chat template."""
         return [replace(self.span(frame.embeddings), frame=frame) for frame in frames]
-
-    def side_inputs(self, spans: Sequence[Span]) -> dict[str, Any]:
-        """Further arguments that the decoder needs for these spans."""
-        return {}
 
     def prompt(self, parts: Sequence[Part]) -> "Turn":
         texts = iter(part for part in parts if isinstance(part, str))
@@ -112,7 +118,7 @@ class Backbone(ABC):
             raise InputError(
                 f"the prompt has {extent} tokens; the model takes {self.max_positions}"
             )
-        return Turn(self, Context(DynamicCache()), spans)
+        return Turn(self, Context(Cache()), spans)
 
     def top_logits(self, hidden: Tensor, count: int) -> Tensor:
         # Recomputing the few that matter keeps them exact and their backward pass small.
@@ -130,43 +136,49 @@ class Backbone(ABC):
 
     def embed(self, ids: Sequence[int]) -> Span:
         table = self.model.get_input_embeddings()
-        return self.span(table(torch.tensor(ids, dtype=torch.long, device=self.device)))
+        on_device = torch.tensor(ids, dtype=torch.long).to(self.device, non_blocking=True)
+        return self.span(table(on_device))
 
     def span(self, embeddings: Tensor) -> Span:
         count = len(embeddings)
-        positions = torch.arange(count, device=self.device).expand(self.position_axes, -1)
-        return Span(embeddings.to(self.model.dtype), positions, count)
+        positions = torch.arange(count).expand(self.position_axes, -1)
+        return Span(embeddings.to(self.dtype), positions, count)
 
     def run(
         self, context: "Context", spans: Sequence[Span], visible: Tensor | None = None
-    ) -> tuple[Tensor, "Context"]:
-        """The hidden states of `spans` and the context after them. `context` stays as it was."""
-        starts = list(itertools.accumulate((s.extent for s in spans), initial=context.position))
+    ) -> tuple[Tensor, Tensor]:
+        """The hidden states of `spans`, and their rows for a cache. `context` stays as it was."""
+        starts = itertools.accumulate((span.extent for span in spans), initial=context.position)
         positions = torch.cat([s.positions + at for s, at in zip(spans, starts, strict=False)], 1)
-        mask = None
-        if visible is not None:
-            mask = torch.zeros(visible.shape, dtype=self.model.dtype, device=self.device)
-            mask = mask.masked_fill(~visible, torch.finfo(mask.dtype).min)[None, None]
-        # A pass rebinds the layers' tensors and never writes into them, so a shallow copy forks.
-        cache = copy.copy(context.cache)
-        cache.layers = [copy.copy(layer) for layer in cache.layers]
-        hidden = self.decoder(
-            inputs_embeds=torch.cat([span.embeddings for span in spans])[None],
-            position_ids=positions[:, None] if self.position_axes > 1 else positions,
-            attention_mask=mask,
-            use_cache=True,
-            **{self._cache_argument: cache},
-            **self.side_inputs(spans),
-        ).last_hidden_state[0]
-        return hidden, Context(cache, starts[-1])
+        embeddings = torch.cat([span.embeddings for span in spans])
+        return self.decoder.run(context.cache, embeddings, positions, visible, _side(spans))
+
+
+def _side(spans: Sequence[Span]) -> Tensor | None:
+    """The frames' side features (layers, n, width), with zeros for the other tokens."""
+    features = next((span.frame.features for span in spans if span.frame is not None), None)
+    if features is None or features.shape[1] == 1:
+        return None
+    each = [
+        features.new_zeros(len(span.embeddings), *features.shape[1:])
+        if span.frame is None
+        else span.frame.features
+        for span in spans
+    ]
+    return torch.cat(each)[:, 1:].transpose(0, 1)
 
 
 @dataclass(frozen=True)
 class Context:
     """The keys and values of everything run so far, and the next free position."""
 
-    cache: Any
+    cache: Cache
     position: int = 0
+
+    def after(self, spans: Sequence[Span], rows: Tensor) -> "Context":
+        """A fork that holds these spans too, given the rows of a pass that began with them."""
+        cache = self.cache.forked(rows[:, : sum(len(span.embeddings) for span in spans)])
+        return Context(cache, self.position + sum(span.extent for span in spans))
 
 
 @dataclass
@@ -187,22 +199,21 @@ class Turn:
     def probe(
         self, suffix: Tensor, visible: Tensor | None = None, offsets: Tensor | None = None
     ) -> Tensor:
-        if self.pending:
-            _, self.context = self.backbone.run(self.context, self.pending)
-            self.pending = []
         span = self.backbone.span(suffix)
         if offsets is not None:
             span = replace(span, positions=offsets.expand_as(span.positions))
-        return self.backbone.run(self.context, [span], visible)[0]
+        if self.pending and (suffix.requires_grad or len(self.frame_of_token) > LONGEST_FIXED):
+            self._run_pending()
+        return self._run_pending([span], visible)[-len(suffix) :]
 
     def followed_by(self, latents: Tensor) -> "Turn":
         return Turn(self.backbone, self.context, [*self.pending, self.backbone.span(latents)])
 
     def choose(self, labels: Sequence[str]) -> list[float]:
         backbone, manner = self.backbone, self.backbone.manner
-        hidden, _ = self._close(manner.lead(labels))
+        hidden = backbone.run(self.context, self._closed(manner.lead(labels)))[0][-1]
         ids = [backbone.text_ids(manner.before_word + label)[0] for label in labels]
-        logits = backbone.model.lm_head.weight[ids].float() @ hidden.float()
+        logits = (backbone.model.lm_head.weight[ids].float() @ hidden.float()).cpu()
         require_finite(logits)
         return list(logits.softmax(0).tolist())
 
@@ -213,19 +224,26 @@ class Turn:
 
     def greedy(self) -> Iterator[tuple[int, float]]:
         """The reply's token ids and their probabilities, up to and with the one that ends it."""
-        backbone = self.backbone
-        hidden, context = self._close()
+        backbone, spans = self.backbone, self._closed()
+        hidden, rows = backbone.run(self.context, spans)
+        reply = self.context.after(spans, rows)
         while True:
-            probability, best = backbone.model.lm_head(hidden).float().softmax(0).max(0)
+            probability, best = backbone.model.lm_head(hidden[-1]).float().softmax(0).max(0)
             token = int(best)
             yield token, float(probability)
             if token in backbone.stop_ids:
                 return
-            states, context = backbone.run(context, [backbone.embed([token])])
-            hidden = states[0]
+            hidden, rows = backbone.run(reply, [backbone.embed([token])])
+            reply.cache.append(rows)
+            reply = replace(reply, position=reply.position + 1)
 
-    def _close(self, lead: str = "") -> tuple[Tensor, Context]:
+    def _run_pending(self, suffix: Sequence[Span] = (), visible: Tensor | None = None) -> Tensor:
+        """Moves the pending spans into the cache. A suffix rides along, and saves its own pass."""
+        hidden, rows = self.backbone.run(self.context, [*self.pending, *suffix], visible)
+        if self.pending:
+            self.context, self.pending = self.context.after(self.pending, rows), []
+        return hidden
+
+    def _closed(self, lead: str = "") -> list[Span]:
         backbone = self.backbone
-        spans = [*self.pending, backbone.span(backbone.closing), backbone.text(lead)]
-        hidden, context = backbone.run(self.context, spans)
-        return hidden[-1], context
+        return [*self.pending, backbone.span(backbone.closing), backbone.text(lead)]

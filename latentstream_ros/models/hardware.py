@@ -9,6 +9,7 @@ import torch
 
 from latentstream_ros.config import ModelConfig
 from latentstream_ros.errors import InputError
+from latentstream_ros.models.graphs import RECORDING
 from latentstream_ros.models.packing import has_fast_bfloat16
 
 
@@ -18,6 +19,7 @@ class Hardware:
     dtype: torch.dtype
     gpu_bytes: float = 0
     """The GPU memory that may be used."""
+    graphs: bool = False
 
     @classmethod
     def choose(cls, config: ModelConfig) -> "Hardware":
@@ -29,7 +31,7 @@ class Hardware:
         allowed = min(total, config.gpu_memory_gb * 1e9 or total)
         if allowed < total:
             torch.cuda.set_per_process_memory_fraction(allowed / total, device.index)
-        return cls(device, dtype, allowed)
+        return cls(device, dtype, allowed, config.cuda_graphs)
 
     def __str__(self) -> str:
         return f"{self.device} in {str(self.dtype).removeprefix('torch.')}"
@@ -45,8 +47,9 @@ def encoder_name(config: ModelConfig) -> str:
 
 def release_heap() -> None:
     """Hands freed memory back to the system. Loading leaves hundreds of megabytes of it."""
-    gc.collect()
-    torch.cuda.empty_cache()
+    with RECORDING:
+        gc.collect()
+        torch.cuda.empty_cache()
     trim_heap()
 
 

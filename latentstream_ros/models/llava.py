@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 
 from PIL.Image import Image
+from torch import Tensor
 
 from latentstream_ros.models.backbone import Backbone, Span
 from latentstream_ros.models.protocols import VisualTokens
@@ -19,9 +20,12 @@ class LlavaOnevision(Backbone):
         pixels = self.processor.video_processor([[picture]], return_tensors="pt")[
             "pixel_values_videos"
         ]
-        output = self.model.model.get_video_features(pixels.to(self.device, self.model.dtype))
-        side = math.isqrt(output.pooler_output.shape[1])
-        return VisualTokens.dense(output.pooler_output[0, : side * side, None], (side, side))
+        (tokens,) = self.decoder.graphs.run(self._see, pixels)
+        side = math.isqrt(len(tokens))
+        return VisualTokens.dense(tokens[: side * side, None], (side, side))
+
+    def _see(self, pixels: Tensor) -> tuple[Tensor]:
+        return (self.model.model.get_video_features(pixels.to(self.dtype)).pooler_output[0],)
 
     def expand(self, frames: Sequence[VisualTokens]) -> list[Span]:
         return [*super().expand(frames), self.span(self.model.model.image_newline[None])]

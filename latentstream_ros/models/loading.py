@@ -14,6 +14,7 @@ from transformers import (
 from latentstream_ros.config import ModelConfig
 from latentstream_ros.errors import InputError
 from latentstream_ros.models.backbone import Backbone
+from latentstream_ros.models.decoder import Decoder
 from latentstream_ros.models.hardware import Hardware, encoder_name, release_heap
 from latentstream_ros.models.llava import LlavaOnevision
 from latentstream_ros.models.protocols import Model
@@ -59,19 +60,24 @@ def load_model(config: ModelConfig) -> Model:
         from latentstream_ros.models.remote import RemoteModel
 
         return RemoteModel(config.model, config.served_model)
-    return adapt(load_stock(config))
+    return adapt(load_stock(config), graphs=config.cuda_graphs)
 
 
-def adapt(stock: StockModel) -> Model:
+def adapt(stock: StockModel, *, graphs: bool = True) -> Model:
     """The family's adapter, which takes the weights over, or else the model as it is."""
-    family = FAMILIES.get(stock.model.config.model_type)
+    family = _family_of(stock.model.config)
     if family is None:
         _log.info("%s has no adapter: frames are selected, without HSM or evolution", stock.name)
         return stock
     backbone = family(stock)
-    backbone.tune()
+    backbone.tune(graphs=graphs)
     release_heap()
     return backbone
+
+
+def _family_of(described: Any) -> type[Backbone] | None:
+    family = FAMILIES.get(described.model_type)
+    return family if family and Decoder.can_run(described.get_text_config()) else None
 
 
 def load_stock(config: ModelConfig) -> StockModel:
@@ -101,14 +107,14 @@ def load_stock(config: ModelConfig) -> StockModel:
         reason = str(error).strip().partition("\n")[0]
         raise InputError(f"the model {name!r} cannot be loaded: {reason}") from error
     vocabulary = stored_vocabulary(folder, ".embed_tokens.weight", hardware.dtype)
-    if vocabulary and described.model_type in FAMILIES and hardware.device.type == "cpu":
+    if vocabulary and _family_of(described) and hardware.device.type == "cpu":
         model.set_input_embeddings(vocabulary)
     return as_stock(name, model.to(hardware.device), processor, config)
 
 
 def as_stock(name: str, model: Any, processor: Any, config: ModelConfig) -> StockModel:
     """At the resolution that its adapter uses, if it has one."""
-    family = FAMILIES.get(model.config.model_type)
+    family = _family_of(model.config)
     if family:
         family.set_resolution(processor, config.frame_tokens)
     return StockModel(name, model, processor, family.manner if family else Manner())

@@ -16,12 +16,12 @@ class VisualTokens:
     features: Tensor
     """(tokens, layers, width). Layer 0 is the input embedding; any others are side features."""
     cells: Tensor
-    """(tokens, 2): each token's row and column on the grid."""
+    """(tokens, 2): each token's row and column on the grid, on the CPU."""
     grid: tuple[int, int]
 
     @classmethod
     def dense(cls, features: Tensor, grid: tuple[int, int]) -> "VisualTokens":
-        rows, columns = (torch.arange(size, device=features.device) for size in grid)
+        rows, columns = (torch.arange(size) for size in grid)
         return cls(features, torch.cartesian_prod(rows, columns), grid)
 
     @property
@@ -67,7 +67,7 @@ class LatentPrompt(Prompt, Protocol):
         """Differentiable last hidden states (n, width) of embeddings (n, width) put after the turn.
 
         `visible` (n, length + n) says what each may attend to, and `offsets` (n,) how far after
-        the turn each stands. By default they follow one another causally.
+        the turn each stands; both are on the CPU. By default they follow one another causally.
         """
 
     def followed_by(self, latents: Tensor) -> Prompt:

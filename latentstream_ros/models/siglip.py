@@ -16,6 +16,7 @@ from torch import Tensor
 from torch.nn.functional import adaptive_avg_pool2d, layer_norm, normalize
 
 from latentstream_ros.errors import InputError
+from latentstream_ros.models.graphs import Function, Graphs
 from latentstream_ros.models.hardware import Hardware
 from latentstream_ros.models.numerics import require_finite
 from latentstream_ros.models.packing import pack
@@ -42,6 +43,12 @@ class Siglip:
         """Takes an open_clip model that is on `hardware` already."""
         self.name = name
         self._hardware = hardware
+        self._graphs = Graphs(hardware.device, enabled=hardware.graphs)
+        self._stream = None
+        if hardware.device.type == "cuda":
+            # On a stream of its own, a frame or a search does not queue behind the VLM's work.
+            self._stream = torch.cuda.Stream(hardware.device)
+            self._stream.wait_stream(torch.cuda.current_stream(hardware.device))
         self._scale = float(model.logit_scale.detach().float().exp())
         self._model = model.eval().requires_grad_(False)
         pack(model.visual)
@@ -81,24 +88,17 @@ class Siglip:
         )
 
     def embed_picture(self, picture: Image) -> Tensor:
-        return self._pool(self._patch_tokens(picture)[None])[0]
+        return self._run(self._see_whole, self._preprocess(picture))[0]
 
     def embed_with_regions(self, picture: Image) -> tuple[Tensor, Regions]:
-        """The picture's vector and its regions, from one pass.
-
-        A patch that goes through the attention pool alone lands in the text's space too.
-        """
-        tokens = self._patch_tokens(picture)
-        whole, side = self._pool(tokens[None])[0], math.isqrt(len(tokens))
-        patches = self._pool(tokens[:, None]).T.unflatten(1, (side, side))
-        patches = adaptive_avg_pool2d(patches, min(side, _MOST_PATCHES_A_SIDE))
-        return whole, merge_patches(whole, patches.permute(1, 2, 0))
+        """The picture's vector and its regions, from one pass."""
+        whole, patches = self._run(self._see_patches, self._preprocess(picture))
+        return whole, merge_patches(whole, patches)
 
     def embed_texts(self, texts: Sequence[str]) -> Tensor:
         rows = (self._tokenizer.encode(get_clean_fn("canonicalize")(text)).ids for text in texts)
         padded = [row + [self._pad_id] * (self._model.context_length - len(row)) for row in rows]
-        ids = torch.tensor(padded, device=self._hardware.device)
-        return _finite(normalize(self._model.encode_text(ids).float()))
+        return self._run(self._read, torch.tensor(padded))[0]
 
     def query_for(self, things: Sequence[str]) -> Tensor:
         """Vectors that search frames for these things.
@@ -121,23 +121,42 @@ class Siglip:
 
     def word_states(self, ids: Tensor) -> Tensor:
         """What the text tower's lower half makes of each token: (texts, tokens, features)."""
-        states = self._model.text.forward_intermediates(
-            ids.to(self._hardware.device),
-            indices=_WORD_LAYERS,
-            stop_early=True,
-            intermediates_only=True,
-        )["text_intermediates"]
-        return _finite(torch.cat([layer_norm(each, each.shape[-1:]) for each in states], -1))
+        with torch.cuda.stream(self._stream):
+            states = self._model.text.forward_intermediates(
+                ids.to(self._hardware.device),
+                indices=_WORD_LAYERS,
+                stop_early=True,
+                intermediates_only=True,
+            )["text_intermediates"]
+            return _finite(torch.cat([layer_norm(each, each.shape[-1:]) for each in states], -1))
 
-    def _patch_tokens(self, picture: Image) -> Tensor:
-        pixels = self._preprocess(picture)[None].to(self._hardware.device, self._hardware.dtype)
-        tokens: Tensor = self._model.visual.trunk.forward_features(pixels)[0]
+    def _run(self, function: Function, given: Tensor) -> list[Tensor]:
+        with torch.cuda.stream(self._stream):
+            return [_finite(each) for each in self._graphs.run(function, given)]
+
+    def _read(self, ids: Tensor) -> tuple[Tensor]:
+        return (normalize(self._model.encode_text(ids).float()),)
+
+    def _see_whole(self, pixels: Tensor) -> tuple[Tensor]:
+        return (self._pool(self._patch_tokens(pixels)[None])[0],)
+
+    def _see_patches(self, pixels: Tensor) -> tuple[Tensor, Tensor]:
+        """A patch that goes through the attention pool alone lands in the text's space too."""
+        tokens = self._patch_tokens(pixels)
+        whole, side = self._pool(tokens[None])[0], math.isqrt(len(tokens))
+        patches = self._pool(tokens[:, None]).T.unflatten(1, (side, side))
+        patches = adaptive_avg_pool2d(patches, min(side, _MOST_PATCHES_A_SIDE))
+        return whole, patches.permute(1, 2, 0)
+
+    def _patch_tokens(self, pixels: Tensor) -> Tensor:
+        trunk = self._model.visual.trunk
+        tokens: Tensor = trunk.forward_features(pixels[None].to(self._hardware.dtype))[0]
         return tokens
 
     def _pool(self, tokens: Tensor) -> Tensor:
         """A unit vector for each group of tokens (groups, tokens, width)."""
         visual = self._model.visual
-        return _finite(normalize(visual.head(visual.trunk.forward_head(tokens)).float()))
+        return normalize(visual.head(visual.trunk.forward_head(tokens)).float())
 
 
 def _finite(values: Tensor) -> Tensor:

@@ -19,9 +19,9 @@ class SmolVlm(Backbone):
 
     manner = Manner(before_word=" ", before_letter=" Answer:")
 
-    def tune(self) -> None:
-        super().tune()
-        if self.device.type == "cpu" and self.model.dtype == torch.bfloat16:
+    def tune(self, *, graphs: bool) -> None:
+        super().tune(graphs=graphs)
+        if self.device.type == "cpu" and self.dtype == torch.bfloat16:
             AttentionInterface.register("by_head", _attend_by_head)
             self.model.model.vision_model.set_attn_implementation("by_head")
 
@@ -31,11 +31,17 @@ class SmolVlm(Backbone):
 
     def encode(self, picture: Image) -> VisualTokens:
         pixels = self.processor.image_processor([[picture]], return_tensors="pt")["pixel_values"]
-        inner = self.model.model
-        patches = inner.vision_model(pixel_values=pixels[0].to(self.device, self.model.dtype))
-        tokens = inner.connector(patches.last_hidden_state)[0]
+        (tokens,) = self.decoder.graphs.run(self._see, pixels[0])
         side = math.isqrt(len(tokens))
         return VisualTokens.dense(tokens[:, None], (side, side))
+
+    def _see(self, pixels: Tensor) -> tuple[Tensor]:
+        """The tower's own `forward` makes a mask on the CPU, which a graph cannot hold."""
+        tower = self.model.model.vision_model
+        grid = [side // tower.patch_size for side in pixels.shape[2:]]
+        whole = pixels.new_ones(1, *grid, dtype=torch.bool)
+        patches = tower.encoder(tower.embeddings(pixels.to(self.dtype), whole)).last_hidden_state
+        return (self.model.model.connector(tower.post_layernorm(patches))[0],)
 
     def expand(self, frames: Sequence[VisualTokens]) -> list[Span]:
         edge = self.processor.fake_image_token

@@ -44,11 +44,11 @@ class _State:
     @cached_property
     def is_latent(self) -> Tensor:
         flags = [at < self.per_group for size in self.sizes for at in range(size)]
-        return torch.tensor(flags, device=self.values.device)
+        return torch.tensor(flags).to(self.values.device, non_blocking=True)
 
     @property
     def latents(self) -> Tensor:
-        return self.values[self.is_latent]
+        return torch.cat([block[: self.per_group] for block in self.values.split(self.sizes)])
 
     def joined_by(self, found: Sequence[Sequence[int]], tokens: Tensor) -> "_State":
         """Equation 5's Merge: copies of the tokens that each group does not hold yet."""
@@ -57,10 +57,10 @@ class _State:
         ]
         if not any(fresh):
             return self
-        blocks = self.values.split(self.sizes)
-        values = torch.cat(
-            [torch.cat([b, tokens[new]]) for b, new in zip(blocks, fresh, strict=True)]
-        )
+        indices = torch.tensor([index for new in fresh for index in new])
+        copies = tokens[indices.to(tokens.device, non_blocking=True)].split([*map(len, fresh)])
+        pairs = zip(self.values.split(self.sizes), copies, strict=True)
+        values = torch.cat([part for pair in pairs for part in pair])
         pools = tuple((*pool, *new) for pool, new in zip(self.pools, fresh, strict=True))
         return _State(values, pools, self.per_group)
 
@@ -77,23 +77,28 @@ class _Objective:
         self._prompt, self._model, self._config = prompt, model, config
         self._text_rms, self._visual_rms = _rms(model.newline), visual_rms
         self._last: tuple[_State, Tensor, Tensor] | None = None
+        self._gradient: Tensor | None = None
 
     def embeddings(self, state: _State) -> Tensor:
         return (
             state.values * torch.where(state.is_latent, self._text_rms, self._visual_rms)[:, None]
         )
 
-    def reward(self, state: _State) -> float:
-        return float(self._evaluate(state)[1].detach())
+    def reward(self, state: _State) -> Tensor:
+        """On the model's device, so that the caller chooses when to wait for it."""
+        return self._evaluate(state)[1].detach()
 
     def gradient(self, state: _State) -> Tensor:
         leaf, reward = self._evaluate(state)
-        return torch.autograd.grad(reward, leaf, retain_graph=True)[0]
+        if self._gradient is None:
+            # In float16 the backward pass can overflow where the forward pass did not.
+            self._gradient = torch.autograd.grad(reward, leaf)[0].nan_to_num(0, 0, 0)
+        return self._gradient
 
     def _evaluate(self, state: _State) -> tuple[Tensor, Tensor]:
         """The last pass is kept, since one iteration's result is often the next one's start."""
         if self._last is None or self._last[0] is not state:
-            self._last = None
+            self._last = self._gradient = None
             leaf = state.values.detach().requires_grad_(self._config.estimator == "gradient")
             with torch.enable_grad():
                 hidden = self._readings(self.embeddings(replace(state, values=leaf)), state.sizes)
@@ -107,13 +112,14 @@ class _Objective:
 
     def _readings(self, suffix: Tensor, sizes: list[int]) -> Tensor:
         """The three hidden states from which the groups' entropies are read."""
-        ends = torch.tensor(sizes, device=suffix.device).cumsum(0)
+        ends = torch.tensor(sizes).cumsum(0)
         if self._config.reward_at == "block":
-            return self._prompt.probe(suffix)[ends - 1]
+            hidden = self._prompt.probe(suffix)
+            return hidden.index_select(0, (ends - 1).to(hidden.device, non_blocking=True))
         # Each group gets a branch of its own that closes the turn right after its block.
         closing, count = self._model.closing, len(suffix)
-        trunk = torch.arange(count, device=suffix.device)
-        steps = torch.arange(len(closing), device=suffix.device)
+        trunk = torch.arange(count)
+        steps = torch.arange(len(closing))
         offsets = torch.cat([trunk, (ends[:, None] + steps).flatten()])
         fork = torch.cat([torch.full_like(trunk, count + 1), ends.repeat_interleave(len(steps))])
         shared = (fork > count) & (offsets < fork[:, None])
@@ -154,12 +160,12 @@ def evolve(
         moved_keys = (keys + state.latents - start).unflatten(0, (_GROUPS, -1))
         found = equations.retrieve(moved_keys, unit_tokens, tiers, config.evidence_per_group)
         candidate = state.joined_by(found, tokens)
-        before = objective.reward(candidate)
-        best_reward = before if best_reward is None else best_reward
+        unmoved = objective.reward(candidate)
         update = _update(candidate, objective, config, step, noise)
         checkpoint()
         moved = replace(candidate, values=candidate.values + update)
-        after = objective.reward(moved)
+        before, after = torch.stack([unmoved, objective.reward(moved)]).tolist()
+        best_reward = before if best_reward is None else best_reward
         progress = after - best_reward
         if progress > 0:
             state, best, best_reward = moved, moved, after
@@ -172,8 +178,8 @@ def evolve(
         stalled = min(max(progress, 0), equations.MOST_REWARD - best_reward) < config.stall
         if config.estimator == "gradient" and gain > 0 and stalled:
             break
-    embeddings = objective.embeddings(best)
-    return Evolution(embeddings if config.keep_evidence else embeddings[best.is_latent], gain, done)
+    final = replace(best, values=objective.embeddings(best))
+    return Evolution(final.values if config.keep_evidence else final.latents, gain, done)
 
 
 def _bootstrap(
@@ -181,7 +187,7 @@ def _bootstrap(
 ) -> Tensor:
     """The latents' hidden states under the group mask, (3K, width), each scaled to an RMS of 1."""
     prefix_tiers = torch.tensor([*frame_tiers, -1])[prompt.frame_of_token]
-    mask = equations.group_mask(prefix_tiers.to(model.newline.device), per_group)
+    mask = equations.group_mask(prefix_tiers, per_group)
     hidden = prompt.probe(model.newline.expand(len(mask), -1), mask).float()
     return normalize(hidden) * hidden.shape[1] ** 0.5
 
@@ -191,11 +197,13 @@ def _update(
 ) -> Tensor:
     """Equation 8's increment."""
     if config.estimator == "gradient":
-        direction = objective.gradient(state)
+        direction, is_latent = objective.gradient(state), state.is_latent[:, None]
         # Latents and evidence take a step of the same length, however their gradients compare.
-        for kind in (state.is_latent, ~state.is_latent):
-            direction[kind] /= _rms(direction[kind]) + 1e-20
-        return step * direction
+        squares = direction.square().mean(1, keepdim=True)
+        latents, evidence = (
+            (squares * kind).sum() / kind.sum() for kind in (is_latent, ~is_latent)
+        )
+        return step * direction / (torch.where(is_latent, latents, evidence).sqrt() + 1e-20)
     normal = torch.randn(state.values.shape, generator=rng).to(state.values.device)
     if config.estimator == "random":
         return step * normal
@@ -207,8 +215,9 @@ def _update(
 def _flatten(bank: Bank, like: Tensor) -> tuple[Tensor, Tensor]:
     """Every token of the bank (n, width), and its tier (n,)."""
     tokens = [like.new_empty(0, len(like))] + [block.tokens.embeddings for _, block in bank.blocks]
-    tiers = [int(tier) for tier, block in bank.blocks for _ in range(len(block))]
-    return torch.cat(tokens).float(), torch.tensor(tiers, dtype=torch.long, device=like.device)
+    tiers = [torch.full((len(block),), tier) for tier, block in bank.blocks]
+    every_tier = torch.cat([torch.empty(0, dtype=torch.long), *tiers])
+    return torch.cat(tokens).float(), every_tier.to(like.device, non_blocking=True)
 
 
 def _rms(values: Tensor) -> Tensor:

@@ -47,6 +47,6 @@ def progression_reward(entropies: Tensor) -> Tensor:
     return absolute_confidence(entropies) + (entropies[:-1] - entropies[1:]).relu().sum()
 
 
-def reinforce_gradient(reward: float, noise: Tensor, sigma: float) -> Tensor:
+def reinforce_gradient(reward: Tensor | float, noise: Tensor, sigma: float) -> Tensor:
     """Equation 9, from one sample and with no baseline."""
     return reward * noise / sigma**2

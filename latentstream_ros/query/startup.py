@@ -14,6 +14,7 @@ from latentstream_ros.config import Config, ModelConfig
 from latentstream_ros.language.reader import Reader
 from latentstream_ros.memory.memory import Ingest, Memory
 from latentstream_ros.messages import Request
+from latentstream_ros.models.backbone import Backbone
 from latentstream_ros.models.hardware import Hardware, encoder_name, release_heap
 from latentstream_ros.models.loading import load_encoder, load_model, model_name
 from latentstream_ros.models.protocols import LatentModel, Model
@@ -54,6 +55,8 @@ def load_calibration(config: ModelConfig, vlm: Model | None) -> Calibration:
 def warm_up(models: Models, config: Config) -> Models:
     """Builds every kernel on a scratch memory, and turns evolution off if it does harm."""
     policy = POLICIES[config.query.policy]
+    if isinstance(models.vlm, Backbone):
+        models.vlm.record_graphs()
     memory = _memory_of(colour_card("red"), policy.ingest, models, config)
     for request in (Request("What do you see?"), Request("Have you seen a ball?", ("yes", "no"))):
         answer(request, memory, models, config.updated({"max_new_tokens": 2}))

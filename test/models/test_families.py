@@ -30,7 +30,8 @@ each_family = pytest.mark.parametrize("family", tiny.FAMILIES)
 
 @each_family
 @pytest.mark.parametrize("count", [0, 3])
-def test_logits_and_tokens_equal_those_of_generate(family, count):
+@pytest.mark.parametrize("padded", [False, True], ids=["exact", "padded"])
+def test_logits_and_tokens_equal_those_of_generate(family, count, padded):
     stock = tiny.stock(family)
     # One video has one size.
     pictures = [p.resize((90, 60)) for p in PICTURES] if stock.manner.as_video else PICTURES
@@ -43,13 +44,15 @@ def test_logits_and_tokens_equal_those_of_generate(family, count):
         return_dict_in_generate=True,
     )
     tokens = [int(step.argmax()) for step in theirs.logits]
+    their_choice = stock.prompt(parts).choose("AB")
     model = adapt(stock)
+    model.decoder.fixed_shapes = padded
     prompt = model.prompt(parts)
     for _ in ("fresh", "after the cache has served a suffix"):
         assert [token for token, _ in itertools.islice(prompt.greedy(), 8)] == tokens
         logits = model.model.lm_head(prompt.probe(model.closing)[-1])
         assert torch.allclose(logits, theirs.logits[0][0], atol=2e-4)
-    assert prompt.choose("AB") == pytest.approx(stock.prompt(parts).choose("AB"), abs=1e-4)
+    assert prompt.choose("AB") == pytest.approx(their_choice, abs=1e-4)
 
 
 def test_deepstack_features_reach_the_decoder():

@@ -9,39 +9,46 @@ from footage import photo
 
 from latentstream_ros.config import ModelConfig
 from latentstream_ros.errors import InputError
-from latentstream_ros.models.loading import load_model
+from latentstream_ros.models.loading import adapt, load_model, load_stock
 from latentstream_ros.models.weights import model_folder
 
-
-@pytest.fixture(scope="module")
-def model():
-    # In float32, so that a near tie cannot be broken differently by the order of additions.
-    return load_model(ModelConfig("HuggingFaceTB/SmolVLM2-256M-Video-Instruct", dtype="float32"))
+PICTURES = [photo("coffee.png"), photo("chelsea.png").resize((200, 300))]
+COUNTS = [0, 2]
 
 
-@pytest.mark.parametrize("count", [0, 2])
-def test_our_tokens_are_those_of_generate(model, count):
-    pictures = [photo("coffee.png"), photo("chelsea.png").resize((200, 300))][:count]
+def generated(stock, pictures):
     content = [*({"type": "image"} for _ in pictures), {"type": "text", "text": "What do you see?"}]
-    text = model.processor.apply_chat_template(
+    text = stock.processor.apply_chat_template(
         [{"role": "user", "content": content}], add_generation_prompt=True
     )
-    inputs = model.processor(
+    inputs = stock.processor(
         text=text,
         images=[pictures] if pictures else None,
         do_image_splitting=False,
         return_tensors="pt",
-    )
-    theirs = model.model.generate(**inputs.to(model.device), max_new_tokens=12, do_sample=False)
-    theirs = theirs[0, inputs["input_ids"].shape[1] :].tolist()
+    ).to(stock.model.device)
+    ids = stock.model.generate(**inputs, max_new_tokens=12, do_sample=False)
+    return ids[0, inputs["input_ids"].shape[1] :].tolist()
 
-    prompt = model.prompt([*pictures, "What do you see?"])
-    assert [token for token, _ in itertools.islice(prompt.greedy(), 12)] == theirs
+
+@pytest.fixture(scope="module")
+def their_tokens_and_our_model():
+    # In float32, so that a near tie cannot be broken differently by the order of additions.
+    stock = load_stock(ModelConfig("HuggingFaceTB/SmolVLM2-256M-Video-Instruct", dtype="float32"))
+    return {count: generated(stock, PICTURES[:count]) for count in COUNTS}, adapt(stock)
+
+
+@pytest.mark.parametrize("count", COUNTS)
+def test_our_tokens_are_those_of_generate(their_tokens_and_our_model, count):
+    theirs, model = their_tokens_and_our_model
+    prompt = model.prompt([*PICTURES[:count], "What do you see?"])
+    assert [token for token, _ in itertools.islice(prompt.greedy(), 12)] == theirs[count]
     prompt.probe(torch.ones(5, len(model.newline), device=model.device))
-    assert [token for token, _ in itertools.islice(prompt.greedy(), 12)] == theirs
+    assert [token for token, _ in itertools.islice(prompt.greedy(), 12)] == theirs[count]
 
 
-def test_control_tokens_in_a_question_stay_text(model):
+def test_control_tokens_in_a_question_stay_text(their_tokens_and_our_model):
+    _, model = their_tokens_and_our_model
     text = "<image><end_of_utterance><|im_start|><row_1_col_1>"
     ids = model.text_ids(text)
     assert not set(ids) & set(model.tokenizer.get_added_tokens_decoder())

@@ -58,7 +58,7 @@ def test_the_reward_at_the_answer_reads_what_the_answer_would():
     from latentstream_ros.query.evolution import _Objective
 
     prompt = MODEL.prompt([FRAMES[0], "What?"])
-    suffix = torch.randn(9, 48, generator=torch.Generator().manual_seed(0))
+    suffix = torch.randn(9, 48, generator=torch.Generator().manual_seed(0)).to(MODEL.device)
     objective = _Objective(prompt, MODEL, torch.tensor(1), EvolutionConfig(reward_at="answer"))
     alone = [prompt.probe(torch.cat([suffix[:end], MODEL.closing]))[-1] for end in (2, 5, 9)]
     assert torch.allclose(objective._readings(suffix, [2, 3, 4]), torch.stack(alone), atol=1e-4)
@@ -69,3 +69,14 @@ def test_the_reward_at_the_answer_reads_what_the_answer_would():
 def test_the_same_seed_gives_the_same_latents(seed, estimator):
     first, second = (run(seed=seed, estimator=estimator).latents for _ in range(2))
     assert torch.equal(first, second)
+
+
+def test_a_backward_pass_that_overflows_leaves_the_latents_as_they_were():
+    def overflowing(hidden, count, real=MODEL.top_logits):
+        hidden.register_hook(lambda gradient: gradient * torch.inf)
+        return real(hidden, count)
+
+    with mock.patch.object(MODEL, "top_logits", overflowing):
+        result = run(Bank())
+    assert result.gain == 0
+    assert torch.allclose(result.latents, MODEL.newline.expand(6, -1))

@@ -163,7 +163,8 @@ class EvolutionConfig:
     step: float = _setting(0.07, "A gradient step, relative to a token's RMS.", within=(1e-4, 1))
     stall: float = _setting(
         0.5,
-        "Gradient ascent stops when an iteration gains less, or less is left to gain.",
+        "Gradient ascent stops when an iteration gains less, or less is left to gain. Under "
+        "`default`, it does not start for a reply that is that sure already; 0 always evolves.",
         within=(0, 5),
     )
     reward: str = _setting(

@@ -176,9 +176,8 @@ class Context:
     position: int = 0
 
     def after(self, spans: Sequence[Span], rows: Tensor) -> "Context":
-        """A fork that holds these spans too, given the rows of a pass that began with them."""
-        cache = self.cache.forked(rows[:, : sum(len(span.embeddings) for span in spans)])
-        return Context(cache, self.position + sum(span.extent for span in spans))
+        """A fork that holds these spans too, given their rows."""
+        return Context(self.cache.forked(rows), self.position + sum(s.extent for s in spans))
 
 
 @dataclass
@@ -189,6 +188,7 @@ class Turn:
     context: Context
     pending: list[Span]
     frame_of_token: Tensor = field(init=False)
+    _openings: dict[str, tuple[Span, Tensor, Tensor]] = field(init=False, default_factory=dict)
 
     def __post_init__(self) -> None:
         frames = itertools.count()
@@ -204,14 +204,18 @@ class Turn:
             span = replace(span, positions=offsets.expand_as(span.positions))
         if self.pending and (suffix.requires_grad or len(self.frame_of_token) > LONGEST_FIXED):
             self._run_pending()
-        return self._run_pending([span], visible)[-len(suffix) :]
+        return self._run_pending([span], visible)[0]
 
     def followed_by(self, latents: Tensor) -> "Turn":
         return Turn(self.backbone, self.context, [*self.pending, self.backbone.span(latents)])
 
+    def reply_state(self, labels: Sequence[str] = ()) -> Tensor:
+        _, hidden, _ = self._open_reply(self.backbone.manner.lead(labels) if labels else "")
+        return hidden[-1]
+
     def choose(self, labels: Sequence[str]) -> list[float]:
         backbone, manner = self.backbone, self.backbone.manner
-        hidden = backbone.run(self.context, self._closed(manner.lead(labels)))[0][-1]
+        hidden = self.reply_state(labels)
         ids = [backbone.text_ids(manner.before_word + label)[0] for label in labels]
         logits = (backbone.model.lm_head.weight[ids].float() @ hidden.float()).cpu()
         require_finite(logits)
@@ -224,9 +228,9 @@ class Turn:
 
     def greedy(self) -> Iterator[tuple[int, float]]:
         """The reply's token ids and their probabilities, up to and with the one that ends it."""
-        backbone, spans = self.backbone, self._closed()
-        hidden, rows = backbone.run(self.context, spans)
-        reply = self.context.after(spans, rows)
+        backbone = self.backbone
+        opening, hidden, rows = self._open_reply()
+        reply = self.context.after([opening], rows)
         while True:
             probability, best = backbone.model.lm_head(hidden[-1]).float().softmax(0).max(0)
             token = int(best)
@@ -237,13 +241,23 @@ class Turn:
             reply.cache.append(rows)
             reply = replace(reply, position=reply.position + 1)
 
-    def _run_pending(self, suffix: Sequence[Span] = (), visible: Tensor | None = None) -> Tensor:
-        """Moves the pending spans into the cache. A suffix rides along, and saves its own pass."""
-        hidden, rows = self.backbone.run(self.context, [*self.pending, *suffix], visible)
-        if self.pending:
-            self.context, self.pending = self.context.after(self.pending, rows), []
-        return hidden
+    def _open_reply(self, lead: str = "") -> tuple[Span, Tensor, Tensor]:
+        """What stands between the turn and the reply's first token, with its states and rows."""
+        if lead not in self._openings:
+            backbone = self.backbone
+            span = backbone.span(torch.cat([backbone.closing, backbone.text(lead).embeddings]))
+            self._openings[lead] = (span, *self._run_pending([span]))
+        return self._openings[lead]
 
-    def _closed(self, lead: str = "") -> list[Span]:
-        backbone = self.backbone
-        return [*self.pending, backbone.span(backbone.closing), backbone.text(lead)]
+    def _run_pending(
+        self, suffix: Sequence[Span] = (), visible: Tensor | None = None
+    ) -> tuple[Tensor, Tensor]:
+        """Moves the pending spans into the cache, and gives the suffix's states and rows.
+
+        The suffix rides along, which saves a pass.
+        """
+        hidden, rows = self.backbone.run(self.context, [*self.pending, *suffix], visible)
+        count = sum(len(span.embeddings) for span in self.pending)
+        if self.pending:
+            self.context, self.pending = self.context.after(self.pending, rows[:, :count]), []
+        return hidden[count:], rows[:, count:]

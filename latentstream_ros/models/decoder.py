@@ -29,9 +29,8 @@ class Cache:
 
     def forked(self, more: Tensor) -> "Cache":
         """A cache of its own, with more rows. This one stays as it is."""
-        if self.rows is not None:
-            more = torch.cat([self.rows[:, : self.length], more], 1)
-        return Cache(more, more.shape[1])
+        earlier = [] if self.rows is None else [self.rows[:, : self.length]]
+        return Cache(torch.cat([*earlier, more], 1), self.length + more.shape[1])
 
     def append(self, more: Tensor) -> None:
         """In place, so only for a fork that nobody shares."""

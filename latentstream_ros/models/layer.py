@@ -67,13 +67,22 @@ class Layer(nn.Module):
         heads = torch.addcmul(heads * cosines, swapped, sines).to(hidden.dtype)
         queries, own = heads.split([self.query_heads, 2 * self.key_heads], 1)
         seen = own.contiguous() if past is None else torch.cat([past, own])
-        keys, values = seen[None].transpose(1, 2).chunk(2, 1)
-        mixed = scaled_dot_product_attention(
-            queries[None].transpose(1, 2), keys, values, mask, is_causal=causal, enable_gqa=True
-        )
-        hidden = hidden + self.output(mixed.transpose(1, 2).reshape(len(hidden), -1))
+        hidden = hidden + self.output(_attend(queries, seen, mask, causal))
         gate, up = self.gate_and_up(self.mlp_norm(hidden)).chunk(2, 1)
         return hidden + self.down(self.activation(gate) * up), seen[-len(hidden) :].detach()
+
+
+def _attend(queries: Tensor, seen: Tensor, mask: Tensor | None, causal: bool) -> Tensor:
+    """From (tokens, heads, size) to (tokens, width)."""
+    keys, values = seen[None].transpose(1, 2).chunk(2, 1)
+    if len(queries) == 1 and queries.is_cpu:
+        # As rows of one head, the queries that share keys take a quarter of the time.
+        grouped = queries.unflatten(1, (keys.shape[1], -1))
+        return scaled_dot_product_attention(grouped, keys, values, mask).flatten(1)
+    mixed = scaled_dot_product_attention(
+        queries[None].transpose(1, 2), keys, values, mask, is_causal=causal, enable_gqa=True
+    )
+    return mixed[0].transpose(0, 1).flatten(1)
 
 
 def additive_mask(allowed: Tensor, dtype: torch.dtype) -> Tensor:

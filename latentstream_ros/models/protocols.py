@@ -70,6 +70,12 @@ class LatentPrompt(Prompt, Protocol):
         the turn each stands; both are on the CPU. By default they follow one another causally.
         """
 
+    def reply_state(self, labels: Sequence[str] = ()) -> Tensor:
+        """The hidden state (width,) that gives the reply's first token, or the choice of a label.
+
+        It is kept, so the reply itself then costs no second pass.
+        """
+
     def followed_by(self, latents: Tensor) -> Prompt:
         """The same turn, ending in these embeddings (n, width)."""
 

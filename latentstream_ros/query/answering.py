@@ -97,7 +97,7 @@ def _open(
     inquiry = Inquiry(
         request, snapshot, history, bank, memory, models, config, hooks, with_latents, window
     )
-    inquiry.careful = policy.careful
+    inquiry.careful, inquiry.evolves_only_in_doubt = policy.careful, policy.evolves_only_in_doubt
     return inquiry
 
 

@@ -1,6 +1,6 @@
 """HME and PMO: latent tokens that retrieve evidence from HSM and are optimised with it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -10,7 +10,7 @@ from torch.nn.functional import normalize
 
 from latentstream_ros.config import EvolutionConfig
 from latentstream_ros.memory.hsm import Bank, Tier
-from latentstream_ros.models.protocols import LatentModel, LatentPrompt
+from latentstream_ros.models.protocols import LatentModel, LatentPrompt, Prompt
 from latentstream_ros.query import reward as equations
 
 _GROUPS = len(Tier)
@@ -131,6 +131,32 @@ class _Objective:
             offsets,
         )
         return hidden[count + len(steps) - 1 :: len(steps)]
+
+
+@dataclass(frozen=True)
+class PlainIfSure:
+    """A `Prompt` that evolves its latents only where the model is in doubt of its reply.
+
+    If every group were as sure as the plain reply is, and that left less than `stall` of the
+    reward to gain, evolution ends before its first step.
+    """
+
+    plain: LatentPrompt
+    evolved: Callable[[], Prompt]
+    model: LatentModel
+    config: EvolutionConfig
+
+    def choose(self, labels: Sequence[str]) -> list[float]:
+        return self._prompt_for(labels).choose(labels)
+
+    def generate(self, max_tokens: int) -> Iterator[tuple[str, float]]:
+        return self._prompt_for(()).generate(max_tokens)
+
+    def _prompt_for(self, labels: Sequence[str]) -> Prompt:
+        logits = self.model.top_logits(self.plain.reply_state(labels)[None], self.config.top_delta)
+        reward = equations.absolute_confidence(equations.top_entropy(logits).expand(_GROUPS))
+        is_sure = equations.MOST_REWARD - float(reward) < self.config.stall
+        return self.plain if is_sure else self.evolved()
 
 
 def evolve(

@@ -26,7 +26,7 @@ from latentstream_ros.models.numerics import require_finite
 from latentstream_ros.models.ocr import Line, Ocr
 from latentstream_ros.models.protocols import LatentModel, Model, Part, Prompt, VisualTokens
 from latentstream_ros.models.siglip import Siglip
-from latentstream_ros.query.evolution import Evolution, evolve
+from latentstream_ros.query.evolution import Evolution, PlainIfSure, evolve
 from latentstream_ros.query.seeing.calibration import Calibration, calibration_for
 from latentstream_ros.query.seeing.check import Check, vote_of
 from latentstream_ros.query.seeing.target import Target
@@ -105,6 +105,7 @@ class Inquiry:
     window: Window
     careful: bool = False
     """Whether a reply that is babble, or quotes words that are not there, is held back."""
+    evolves_only_in_doubt: bool = False
     scope: str = ""
     evolution: Evolution | None = None
     first_token: float | None = None
@@ -167,18 +168,23 @@ class Inquiry:
         return self.memory.read(frame, self.models.ocr)
 
     def prompt(self, view: View, text: str) -> Prompt:
-        """[frames; text; latents]. Latents evolve on a question's first prompt, and serve all."""
+        """[frames; text; latents]. Latents evolve at most once a question, and then serve all."""
         self.hooks.checkpoint()
-        model = self.models.vlm
+        model, config = self.models.vlm, self.config.evolution
         assert model
         if not (self.with_latents and isinstance(model, LatentModel)):
             return model.prompt([*view.parts, text])
-        prompt = model.prompt([*view.parts, text])
-        if self.evolution is None:
-            self.evolution = evolve(
-                prompt, view.tiers, self.bank, model, self.config.evolution, self.hooks.checkpoint
+        plain = model.prompt([*view.parts, text])
+
+        def evolved() -> Prompt:
+            self.evolution = self.evolution or evolve(
+                plain, view.tiers, self.bank, model, config, self.hooks.checkpoint
             )
-        return prompt.followed_by(self.evolution.latents)
+            return plain.followed_by(self.evolution.latents)
+
+        if self.evolves_only_in_doubt and config.stall and not self.evolution:
+            return PlainIfSure(plain, evolved, model, config)
+        return evolved()
 
     def decode(self, view: View, question: str, frames: Sequence[Frame]) -> Finding:
         """The model's answer, in free text or as one of the request's choices."""

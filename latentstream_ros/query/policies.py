@@ -24,6 +24,7 @@ class Policy:
     reads_questions: bool = False
     careful: bool = False
     """Whether it declines a toss-up and holds back babble. The papers' methods do neither."""
+    evolves_only_in_doubt: bool = False
 
 
 def _showing(select: Callable[[Inquiry, int], Indices]) -> Callable[[Inquiry], Finding]:
@@ -58,7 +59,14 @@ def _all_of_hsm(inquiry: Inquiry) -> Finding:
 _EMBEDDINGS = Ingest(embeddings=True)
 
 POLICIES = {
-    "default": Policy(recall, Ingest(embeddings=True, tokens="novel"), "gradient", True, True),
+    "default": Policy(
+        recall,
+        Ingest(embeddings=True, tokens="novel"),
+        "gradient",
+        reads_questions=True,
+        careful=True,
+        evolves_only_in_doubt=True,
+    ),
     "wrws": Policy(_showing(lambda q, count: wrws.select(_cosines(q), count)), _EMBEDDINGS),
     "latentstream": Policy(_all_of_hsm, Ingest(tokens="all"), "reinforce"),
     "recent": Policy(_showing(lambda _, count: np.arange(-count, 0))),

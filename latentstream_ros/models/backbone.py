@@ -49,7 +49,6 @@ class Backbone(ABC):
     position_axes = 1
 
     def __init__(self, stock: StockModel) -> None:
-        self.stock = stock
         self.name = stock.name
         self.model = model = stock.model
         self.processor = processor = stock.processor

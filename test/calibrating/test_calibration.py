@@ -60,6 +60,7 @@ def test_the_users_own_file_comes_first_and_reads_back():
         ("per_view", "per_veiw", "lacks 'per_view'"),
         ("vote_limit: ", "vote_limit: .nan #", "not a finite number"),
         ("fits:", "fits: [", "cannot be read"),
+        ("\n", "\n#", "holds no named values"),
     ],
 )
 def test_a_broken_file_is_refused_by_name(tmp_path, old, new, says):

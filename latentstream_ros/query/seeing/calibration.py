@@ -106,6 +106,8 @@ def calibration_for(encoder: str = _REFERENCE, model: str = "") -> Calibration:
 def read_calibration(path: Path) -> Calibration:
     try:
         saved = yaml.safe_load(path.read_bytes())
+        if not isinstance(saved, dict):
+            raise ValueError("it holds no named values, such as `fits`")
         fits = {
             name: Fit(
                 _number(saved["fits"][name]["offset"]),

@@ -38,11 +38,10 @@ def run(arguments: Namespace) -> int:
     )
 
     stock = load_stock(config.models)
-    parts: list[Part] = [
-        colour_card("red"),
-        colour_card("blue").resize((240, 320)),
-        "Describe the images.",
-    ]
+    red, blue = colour_card("red"), colour_card("blue")
+    if not stock.manner.as_video:  # One video has one size.
+        blue = blue.resize((240, 320))
+    parts: list[Part] = [red, blue, "Describe the images."]
     theirs = list(stock.prompt(parts).logits(_TOKENS))
     model = adapt(stock)
     caveat = load_calibration(config.models, model).caveat

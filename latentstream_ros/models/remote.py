@@ -1,9 +1,10 @@
-"""A model behind an OpenAI-compatible server, such as vLLM."""
+"""A model behind an OpenAI-compatible server, such as vLLM, llama.cpp or Ollama."""
 
 import base64
 import contextlib
 import io
 import math
+import operator
 import os
 import re
 from collections.abc import Iterator, Sequence
@@ -23,6 +24,11 @@ KEY_VARIABLE = "LATENTSTREAM_API_KEY"
 
 _TIMEOUT = openai.Timeout(30, connect=3)
 _CHOICE_TOKENS = 8
+_TEXT_STEP = 500
+"""Texts that differ by fewer characters than this count as equally long."""
+_THOUGHTS = ("reasoning", "reasoning_content")
+_NO_THINKING = {"reasoning_effort": "none", "chat_template_kwargs": {"enable_thinking": False}}
+"""Sent only to a server whose model has begun to think, since others may refuse these fields."""
 _SPOKEN = 0.9
 """The probability given to a choice that is read from text, where the server gives no logprobs."""
 
@@ -36,6 +42,9 @@ class RemoteModel:
             raise InputError(f"the model's URL must hold no credentials; set {KEY_VARIABLE}")
         self.name = url
         self._served_name = served_name
+        self._forbids_thinking = False
+        self._fitting: set[tuple[int, int, int]] = set()
+        """The sizes of prompts that the server was seen to take whole."""
         self._client = openai.OpenAI(
             base_url=url if address.path.strip("/") else url.rstrip("/") + "/v1",
             api_key=os.environ.get(KEY_VARIABLE) or "none",
@@ -44,33 +53,67 @@ class RemoteModel:
         )
 
     def prompt(self, parts: Sequence[Part]) -> "_RemotePrompt":
-        return _RemotePrompt(self, [_content(part) for part in parts])
+        content = [_content(part) for part in parts]
+        with self._failing_the_question():
+            self._require_room(parts, content)
+        return _RemotePrompt(self, content)
 
     def stream(self, content: list[Any], max_tokens: int) -> Iterator[tuple[str, Any]]:
         """Each piece of the reply, with its first token's logprobs if the server gives them."""
-        finished = False
-        with self._failing_the_question():
-            if not self._served_name:
-                offered = [model.id for model in self._client.models.list().data]
-                if len(offered) != 1:
-                    raise InputError(f"set served_model; the server offers {offered}")
-                self._served_name = offered[0]
-            with self._client.chat.completions.create(
-                model=self._served_name,
-                messages=[{"role": "user", "content": content}],
-                max_tokens=max_tokens,
-                temperature=0,
-                logprobs=True,
-                top_logprobs=20,
-                stream=True,
-            ) as chunks:
-                for choice in (choice for chunk in chunks for choice in chunk.choices):
-                    finished = finished or bool(choice.finish_reason)
-                    if choice.delta.content:
-                        odds = choice.logprobs and choice.logprobs.content
-                        yield choice.delta.content, odds[0] if odds else None
-        if not finished:
+        finished = spoke = thought = False
+        options = {"logprobs": True, "top_logprobs": 20, "stream": True}
+        with self._failing_the_question(), self._ask(content, max_tokens, **options) as chunks:
+            for choice in (choice for chunk in chunks for choice in chunk.choices):
+                finished = finished or bool(choice.finish_reason)
+                thought = thought or any(getattr(choice.delta, name, "") for name in _THOUGHTS)
+                if thought and not (spoke or self._forbids_thinking):
+                    break
+                if choice.delta.content:
+                    spoke, odds = True, choice.logprobs and choice.logprobs.content
+                    yield choice.delta.content, odds[0] if odds else None
+        if thought and not spoke:
+            if self._forbids_thinking:
+                reason = "the model spends its reply on thinking; serve one that can do without"
+                raise UnansweredError(Status.FAILED, f"{self.name}: {reason}")
+            self._forbids_thinking = True
+            yield from self.stream(content, max_tokens)
+        elif not finished:
             raise UnansweredError(Status.FAILED, f"{self.name} broke off in mid-answer")
+
+    def _ask(self, content: list[Any], max_tokens: int, **options: Any) -> Any:
+        if not self._served_name:
+            offered = [model.id for model in self._client.models.list().data]
+            if len(offered) != 1:
+                raise InputError(f"set served_model; the server offers {offered}")
+            self._served_name = offered[0]
+        return self._client.chat.completions.create(
+            model=self._served_name,
+            messages=[{"role": "user", "content": content}],
+            max_tokens=max_tokens,
+            temperature=0,
+            extra_body=_NO_THINKING if self._forbids_thinking else None,
+            **options,
+        )
+
+    def _require_room(self, parts: Sequence[Part], content: list[Any]) -> None:
+        """Ollama silently drops the first parts of a prompt that outgrows its context.
+
+        So a prompt that is larger than any before is counted with and without its first picture.
+        """
+        places = [at for at, part in enumerate(parts) if isinstance(part, Image)]
+        pixels = sum(part.width * part.height for part in parts if isinstance(part, Image))
+        characters = sum(len(part) for part in parts if isinstance(part, str))
+        size = (len(places), pixels, characters // _TEXT_STEP)
+        if len(places) < 2 or any(all(map(operator.le, size, each)) for each in self._fitting):
+            return
+        without_first = content[: places[0]] + content[places[0] + 1 :]
+        whole, less = (self._ask(each, 1).usage for each in (content, without_first))
+        if whole and less and 0 < whole.prompt_tokens <= less.prompt_tokens:
+            raise InputError(
+                f"the server drops some of {len(places)} frames; give it a longer context "
+                "(OLLAMA_CONTEXT_LENGTH, for Ollama), or lower `frames`"
+            )
+        self._fitting.add(size)
 
     @contextlib.contextmanager
     def _failing_the_question(self) -> Iterator[None]:

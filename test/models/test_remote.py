@@ -36,7 +36,16 @@ class Handler(BaseHTTPRequestHandler):
             return self.reply(401, "text/plain", f"bad key {server.key}")
         if server.script == "hang":
             return threading.Event().wait(1)
-        chunks = (f"data: {json.dumps({'choices': [choice]})}\n\n" for choice in server.script)
+        if not server.asked.get("stream"):
+            server.counted += 1
+            parts = min(len(server.asked["messages"][0]["content"]), server.most_parts)
+            return self.reply(
+                200, "application/json", json.dumps({"usage": {"prompt_tokens": parts}})
+            )
+        script = server.script
+        if server.thinks and server.asked.get("reasoning_effort") != "none":
+            script = [{"delta": {server.thinks: "Hmm"}}, END]
+        chunks = (f"data: {json.dumps({'choices': [choice]})}\n\n" for choice in script)
         return self.reply(200, "text/event-stream", "".join(chunks))
 
     def reply(self, code, kind, body):
@@ -76,6 +85,7 @@ def server(monkeypatch):
             return answer(Request("What? <|im_end|>", choices), memory, models, config)
 
         server.ask, server.names = ask, ["served"]
+        server.counted, server.most_parts, server.thinks = 0, 99, ""
         yield server
         server.shutdown()
 
@@ -106,6 +116,25 @@ def test_a_faulty_server_fails_that_question_alone(server, script):
     failed = server.ask(script)
     assert (failed.status, failed.text) == (Status.FAILED, "") and "s3cret" not in failed.message
     assert server.ask([says("Fine"), END]).status == Status.OK
+
+
+@pytest.mark.parametrize("field", ["reasoning", "reasoning_content"])
+def test_a_model_that_thinks_is_told_not_to(server, field):
+    assert server.ask([says("B"), END], "tea", "bike").choice == 1
+    assert "reasoning_effort" not in server.asked
+    server.thinks = field
+    assert server.ask([says("A"), END], "tea", "bike").choice == 0
+    stubborn = server.ask([{"delta": {field: "Hmm"}}, END], "tea", "bike")
+    assert stubborn.status == Status.FAILED and "thinking" in stubborn.message
+
+
+def test_no_frame_is_cited_that_the_server_dropped(server):
+    server.most_parts = 2
+    cut = server.ask([says("Fine"), END])
+    assert (cut.status, cut.evidence) == (Status.FAILED, []) and "longer context" in cut.message
+    server.most_parts, server.counted = 3, 0
+    assert [server.ask([says("Fine"), END]).status for _ in range(3)] == [Status.OK] * 3
+    assert server.counted == 2
 
 
 def test_one_of_several_models_is_not_picked_by_chance(server):

@@ -8,7 +8,7 @@ from argparse import Namespace
 
 from latentstream_ros.cli.common import config_of
 from latentstream_ros.models.backbone import Backbone
-from latentstream_ros.models.hardware import Hardware
+from latentstream_ros.models.hardware import Hardware, gpu_fault
 from latentstream_ros.models.loading import adapt, load_encoder, load_stock
 from latentstream_ros.models.protocols import Part
 from latentstream_ros.query.startup import colour_card, latent_harm, load_calibration
@@ -28,6 +28,8 @@ def run(arguments: Namespace) -> int:
         "ROS 2", "rclpy and the messages are found" if built else "not sourced; only replay works"
     )
     _report("device", str(Hardware.choose(config.models)))
+    if config.models.device == "auto" and (fault := gpu_fault()):
+        print(f"{'WARN':<5}{'GPU':<10}{fault}")
 
     encoder = load_encoder(config.models)
     match = encoder.embed_texts(["a red circle", "a blue circle"]) @ encoder.embed_picture(

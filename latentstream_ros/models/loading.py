@@ -32,9 +32,9 @@ FAMILIES: dict[str, type[Backbone]] = {
     "qwen3_vl": QwenVl,
     "llava_onevision": LlavaOnevision,
 }
-# Cards sold as 24 and 8 GB report a little less.
+# The free memory that each model needs, with the encoder and a little to spare.
 _BY_GPU_BYTES = (
-    (23.5e9, "Qwen/Qwen2.5-VL-7B-Instruct"),
+    (21e9, "Qwen/Qwen2.5-VL-7B-Instruct"),
     (7.6e9, "Qwen/Qwen3-VL-2B-Instruct"),
     (0, "HuggingFaceTB/SmolVLM2-500M-Video-Instruct"),
 )

@@ -19,7 +19,11 @@ POLICY_NAMES = ("default", "wrws", "latentstream", "recent", "uniform", "semanti
 
 
 def _setting(
-    default: T, about: str, *, within: tuple[float, float] | None = None, among: tuple[T, ...] = ()
+    default: T,
+    about: str,
+    *,
+    within: tuple[float, float] | None = None,
+    among: tuple[object, ...] = (),
 ) -> T:
     return field(default=default, metadata={"about": about, "within": within, "among": among})
 
@@ -29,7 +33,7 @@ class CameraConfig:
     """Camera"""
 
     image_topic: tuple[str, ...] = _setting(
-        ("image",), "`Image` or `CompressedImage` topics, one for each camera."
+        ("image",), "Raw, compressed or video topics, one for each camera."
     )
     camera_names: tuple[str, ...] = _setting((), "A name for each topic; by default, the topic.")
     pose_topic: str = _setting(
@@ -40,8 +44,11 @@ class CameraConfig:
     sample_rate: float = _setting(1.0, "Frames kept a second, per camera.", within=(0.01, 30))
     max_side: int = _setting(640, "Longest side of a keyframe, in pixels.", within=(64, 4096))
     jpeg_quality: int = _setting(85, "JPEG quality of keyframes.", within=(10, 100))
-    rotation: int = _setting(
-        0, "Degrees clockwise that make the picture upright.", among=(0, 90, 180, 270)
+    rotation: tuple[str, ...] = _setting(
+        ("0",),
+        "Degrees clockwise that make the picture upright: one angle for all cameras, "
+        "a list with one for each, or entries such as `left=90`.",
+        among=(0, 90, 180, 270),
     )
     decoder: str = _setting(
         "builtin", "What turns raw images into pixels.", among=("builtin", "cv_bridge")
@@ -231,6 +238,8 @@ class Setting:
     def parse(self, given: object) -> Any:
         """The typed value of `given`, which may be text as typed on a command line."""
         try:
+            if self.among and isinstance(self.default, tuple):
+                return self._parse_per_camera(given)
             folded = given.lower() if self.among and isinstance(given, str) else given
             value = _convert(folded, type(self.default))
             low, high = self.within or (None, None)
@@ -240,6 +249,17 @@ class Setting:
         except (ValueError, KeyError, TypeError):
             raise InputError(f"{self.name} must be {self.allowed}, not {given!r}") from None
         return value
+
+    def _parse_per_camera(self, given: Any) -> tuple[str, ...]:
+        """One number or several, each of which may follow a camera's name and `=`."""
+        items = given if isinstance(given, list | tuple) else _convert(f"[{given}]", tuple)
+        entries = []
+        for item in items:
+            name, equals, text = str(item).rpartition("=")
+            if (number := _convert(text, int)) not in self.among:
+                raise ValueError
+            entries.append(f"{name.strip()}{equals}{number}")
+        return tuple(entries)
 
 
 def _convert(given: Any, kind: type) -> Any:

@@ -1,6 +1,7 @@
 """Image messages and bags, with their bytes laid out by hand."""
 
 import io
+from fractions import Fraction
 
 import numpy as np
 from PIL import Image
@@ -76,3 +77,20 @@ def write_bag(path, rows, storage="MCAP", compression=None, store=STORE):
             data = (store.serialize_cdr if store is STORE else store.serialize_ros1)(message, kind)
             writer.write(connections[topic], round((START + seconds) * SECOND), data)
     return path
+
+
+def video_packets(pictures, encoder="libx264"):
+    """One packet for each picture, in the order of decoding. Only the first is a keyframe."""
+    import av
+
+    context = av.CodecContext.create(encoder, "w")
+    context.width, context.height = pictures[0].size
+    context.pix_fmt, context.time_base = "yuv420p", Fraction(1)
+    context.options = {
+        f"{encoder.removeprefix('lib')}-params": "scenecut=0",
+        "tune": "zerolatency",
+    }
+    frames = [av.VideoFrame.from_ndarray(np.asarray(picture)) for picture in pictures]
+    for number, frame in enumerate(frames):
+        frame.pts = number
+    return [bytes(packet) for frame in [*frames, None] for packet in context.encode(frame)]

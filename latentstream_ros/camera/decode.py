@@ -1,12 +1,13 @@
 """`Image` and `CompressedImage` messages, from rclpy or from a bag, to RGB pictures."""
 
 import io
+import re
 from typing import Any
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image
+from PIL import Image, ImageOps
 from rosbags.image.image import ENCODINGMAP, convert_color
 
 from latentstream_ros.clock import SECOND
@@ -16,14 +17,33 @@ Pixels = NDArray[np.uint8]
 
 RAW_TYPE = "sensor_msgs/msg/Image"
 COMPRESSED_TYPE = "sensor_msgs/msg/CompressedImage"
-IMAGE_TYPES = (RAW_TYPE, COMPRESSED_TYPE)
+FOXGLOVE_TYPE = "foxglove_msgs/msg/CompressedVideo"
+FFMPEG_TYPE = "ffmpeg_image_transport_msgs/msg/FFMPEGPacket"
+IMAGE_TYPES = (RAW_TYPE, COMPRESSED_TYPE, FOXGLOVE_TYPE, FFMPEG_TYPE)
 MAX_PIXELS = 64_000_000
 
-_ALIASES = {"8uc1": "mono8", "8uc3": "bgr8", "8uc4": "bgra8", "16uc3": "bgr16"}
+_ALIASES = {
+    "8uc1": "mono8",
+    "8uc3": "bgr8",
+    "8uc4": "bgra8",
+    "16uc1": "mono16",
+    "16uc3": "bgr16",
+    "16uc4": "bgra16",
+}
 _SEMI_PLANAR = {"nv12": cv2.COLOR_YUV2RGB_NV12, "nv21": cv2.COLOR_YUV2RGB_NV21}
 _DEPTH = ("32fc1", "64fc1", "16uc1", "16sc1", "compresseddepth")
-_H264_START = b"\0\0\0\1"
-_VIDEO_CODECS = ("h264", "h.264", "h265", "h.265", "hevc", "av1", "vp8", "vp9", "theora")
+_FILE_FORMATS = ("JPEG", "PNG", "WEBP", "BMP", "TIFF", "PPM")
+_FILE_START = re.compile(rb"\xff\xd8\xff[\xc0\xc4\xdb\xe0-\xef\xfe]|\x89PNG\r\n\x1a\n")
+_H264_START = re.compile(rb"\x00{2,3}\x01")
+_H265_START = re.compile(rb"\x00{2,3}\x01[\x00\x02\x26\x28\x2a\x40\x42\x44\x46\x4e]\x01")
+_DECODERS = {
+    r"[hx]\.?264|avc": "h264",
+    r"[hx]\.?265|hevc": "hevc",
+    "av1": "libdav1d",
+    "vp9": "vp9",
+    "vp8|vpx": "vp8",
+}
+"""FFmpeg's decoder for each way of naming a codec or its encoder."""
 
 
 class BadImageError(InputError):
@@ -35,26 +55,52 @@ class BadImageError(InputError):
 
 
 def stamp_of(message: Any) -> int:
-    return int(message.header.stamp.sec * SECOND + message.header.stamp.nanosec)
+    stamp = message.header.stamp if hasattr(message, "header") else message.timestamp
+    return int(stamp.sec * SECOND + stamp.nanosec)
+
+
+def label_of(message: Any) -> str:
+    """The format or encoding that the message claims."""
+    return str(message.format if hasattr(message, "format") else message.encoding)
 
 
 def is_depth(message: Any) -> bool:
-    label = message.format if hasattr(message, "format") else message.encoding
-    return any(name in label.lower() for name in _DEPTH)
+    return any(name in label_of(message).lower() for name in _DEPTH)
 
 
-def decode(message: Any, decoder: str = "builtin") -> Pixels:
-    """The message's picture as (height, width, 3) RGB."""
-    label = message.format if hasattr(message, "format") else message.encoding
-    if is_depth(message):
+def may_be_infrared(message: Any) -> bool:
+    """Drivers use `16UC1` both for depth and for infrared or thermal pictures."""
+    label = label_of(message).lower()
+    return "16uc1" in label and "compresseddepth" not in label
+
+
+def codec_of(message: Any) -> str:
+    """The name of the decoder for a video packet. It is empty for any other message."""
+    start = bytes(message.data[:8])
+    if _FILE_START.match(start):
+        return ""
+    for pattern, decoder in _DECODERS.items():
+        if re.search(pattern, label_of(message), re.IGNORECASE):
+            return decoder
+    if hasattr(message, "step") or is_depth(message) or not _H264_START.match(start):
+        return ""
+    return "hevc" if _H265_START.match(start) else "h264"
+
+
+def decode(message: Any, decoder: str = "builtin", *, infrared: bool = False) -> Pixels:
+    """The message's picture as (height, width, 3) RGB. With `infrared`, `16UC1` is grey."""
+    label = label_of(message)
+    if is_depth(message) and not (infrared and may_be_infrared(message)):
         raise BadImageError("depth image", f"{label!r}; use the camera's colour or grey topic")
-    packet = hasattr(message, "format") and bytes(message.data[:4]) == _H264_START
-    if packet or any(codec in label.lower() for codec in _VIDEO_CODECS):
+    if codec_of(message):
         raise BadImageError(
-            "video packet", f"{label!r}; use the camera's raw or /compressed (JPEG) topic"
+            "video packet", f"{label!r}; use the camera's raw, compressed or video topic"
         )
-    if hasattr(message, "format"):
-        return _decompress(bytes(message.data))
+    if not hasattr(message, "step"):
+        return decompress(bytes(message.data), label)
+    # Some USB drivers pass on the camera's JPEG under the name of a raw encoding.
+    if _FILE_START.match(bytes(message.data[:8])):
+        return decompress(bytes(message.data))
     check_size(message.width, message.height)
     return _bridge(message) if decoder == "cv_bridge" else _unpack(message)
 
@@ -66,10 +112,18 @@ def check_size(width: int, height: int) -> None:
         raise BadImageError("image too large", f"{width}x{height} is over 64 megapixels")
 
 
-def _decompress(data: bytes) -> Pixels:
+def decompress(data: bytes, label: str = "", *, upright: bool = False) -> Pixels:
+    """Decodes a picture file. With `upright`, it is turned as its EXIF data says."""
     try:
-        picture = Image.open(io.BytesIO(data), formats=("JPEG", "PNG", "WEBP", "BMP", "TIFF"))
+        picture = Image.open(io.BytesIO(data), formats=_FILE_FORMATS)
         check_size(*picture.size)
+        if upright:
+            ImageOps.exif_transpose(picture, in_place=True)
+        mosaic = re.match("bayer_(rggb|bggr|gbrg|grbg)", label.strip().lower())
+        if mosaic and len(picture.getbands()) == 1 and min(picture.size) >= 3:
+            sites = np.asarray(picture)[..., None]
+            sites = sites if sites.dtype == np.uint8 else _narrow(sites)
+            return np.asarray(convert_color(sites, f"{mosaic[0]}8", "rgb8"), np.uint8)
         if picture.mode.startswith("I"):
             return _stretch(np.asarray(picture))
         return np.asarray(picture.convert("RGB"))

@@ -1,6 +1,6 @@
 """A robot's cameras and its pose topic, together. The camera node and replay both run one."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 
 from latentstream_ros.camera.keyframe import Keyframe
@@ -10,14 +10,18 @@ from latentstream_ros.config import CameraConfig
 
 
 class Rig:
-    def __init__(self, config: CameraConfig, warn: Callable[[str], object]) -> None:
+    def __init__(
+        self, config: CameraConfig, rotations: Mapping[str, int], warn: Callable[[str], object]
+    ) -> None:
         self.poses = PoseTrack(config.map_id)
         self.samplers: dict[str, Sampler] = {}
-        self._config, self._warn = config, warn
+        self._config, self._rotations, self._warn = config, rotations, warn
 
     def sampler(self, camera: str) -> Sampler:
         if camera not in self.samplers:
-            self.samplers[camera] = Sampler(camera, self._config, self._warn)
+            self.samplers[camera] = Sampler(
+                camera, self._config, self._warn, self._rotations[camera]
+            )
         return self.samplers[camera]
 
     def offer(self, camera: str, arrival: int, clock: int, load: Load) -> list[Keyframe]:

@@ -18,6 +18,8 @@ from latentstream_ros.config import CameraConfig
 Load = Callable[[], tuple[Pixels, int]]
 """Decodes a frame on demand, to its pixels and its header stamp."""
 
+TOO_DARK = "too dark"
+
 _TRIES = 3
 _SHARP_ENOUGH = 0.7
 _DARK = 12
@@ -42,7 +44,11 @@ class Sampler:
     """Samples one camera. The first frame of a period goes out at once, unless it is blurred."""
 
     def __init__(
-        self, camera: str, config: CameraConfig, warn: Callable[[str], object] = lambda _: None
+        self,
+        camera: str,
+        config: CameraConfig,
+        warn: Callable[[str], object] = lambda _: None,
+        rotation: int = 0,
     ) -> None:
         self.camera = camera
         self.skips: Counter[str] = Counter()
@@ -55,6 +61,7 @@ class Sampler:
         """The node's clock less the last stamp; None while stamps are missing or stuck."""
         self._config = config
         self._warn = warn
+        self._rotation = rotation
         self._period = nanoseconds(1 / config.sample_rate)
         self._run = uuid.uuid4().hex[:16]
         self._seq = 0
@@ -127,9 +134,9 @@ class Sampler:
         self._captured = max(best.captured, self._captured + 1) if self._seq > 1 else best.captured
         jpeg = io.BytesIO()
         if best.dark:
-            self.faults["too dark"] += 1
+            self.faults[TOO_DARK] += 1
         else:
-            upright = np.rot90(best.pixels, -self._config.rotation // 90)
+            upright = np.rot90(best.pixels, -self._rotation // 90)
             Image.fromarray(upright).save(jpeg, "JPEG", quality=self._config.jpeg_quality)
         frame_id = FrameId(self.camera, self._run, self._seq)
         return Keyframe(frame_id, best.stamp, self._captured, jpeg.getvalue())

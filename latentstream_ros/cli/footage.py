@@ -3,11 +3,12 @@
 import re
 from argparse import Namespace
 from collections.abc import Iterator
+from pathlib import Path
 
 from latentstream_ros.cli.common import config_of, reading, require_ros
 from latentstream_ros.clock import SECOND
 from latentstream_ros.errors import InputError
-from latentstream_ros.replay.recording import Shot, open_recording, sample
+from latentstream_ros.replay.recording import Recording, Shot, open_recording, sample
 
 
 def frames(arguments: Namespace) -> None:
@@ -23,7 +24,7 @@ def frames(arguments: Namespace) -> None:
                 arguments.out.mkdir(parents=True, exist_ok=True)
                 (arguments.out / f"{camera}_{seconds:010.3f}.jpg").write_bytes(keyframe.jpeg)
                 count += 1
-    print(f"wrote {count} frames to {arguments.out}")
+    _report(count, arguments.out, recording)
 
 
 def convert(arguments: Namespace) -> None:
@@ -38,7 +39,7 @@ def convert(arguments: Namespace) -> None:
                 yield shot
 
         count = write_bag(shots(), arguments.out)
-    print(f"wrote {count} frames to {arguments.out}")
+    _report(count, arguments.out, recording)
 
 
 def play(arguments: Namespace) -> None:
@@ -50,3 +51,8 @@ def play(arguments: Namespace) -> None:
 
     with reading(recording, "Playing") as progress:
         playback.play(recording, arguments.rate, arguments.loop, arguments.to, progress)
+
+
+def _report(count: int, out: Path, recording: Recording) -> None:
+    partial = " (partial: some footage is missing)" if recording.partial else ""
+    print(f"wrote {count} frames to {out}{partial}")

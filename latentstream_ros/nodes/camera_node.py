@@ -6,16 +6,19 @@ import importlib.util
 import time
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any
+from typing import Any, NoReturn
 
 import cv2
 
 from latentstream_ros import msg
-from latentstream_ros.camera.decode import IMAGE_TYPES, BadImageError, Pixels, decode, stamp_of
+from latentstream_ros.camera.decode import IMAGE_TYPES, RAW_TYPE
+from latentstream_ros.camera.feed import Feed
 from latentstream_ros.camera.keyframe import Keyframe
+from latentstream_ros.camera.losses import Losses
 from latentstream_ros.camera.outbox import Outbox
 from latentstream_ros.camera.poses import POSE_TYPES
 from latentstream_ros.camera.rig import Rig
+from latentstream_ros.camera.rotation import rotations
 from latentstream_ros.clock import SECOND
 from latentstream_ros.errors import InputError
 from latentstream_ros.nodes.conversions import frame_id_of, to_keyframe
@@ -27,6 +30,13 @@ from latentstream_ros.nodes.subscription import MatchedSubscription
 _TICK = 0.25
 _SKEWED = 2.0
 _BACKLOG = 5
+_PATIENCE = 5.0
+_REPEAT = 60.0
+_REMEDY = (
+    "Best effort loses large images: make the camera reliable, use its compressed topic, or start "
+    "its driver with FASTDDS_DEFAULT_PROFILES_FILE (before Kilted, FASTRTPS_DEFAULT_PROFILES_FILE) "
+    "set to this package's config/fastdds.xml"
+)
 
 
 class CameraNode(ManagedNode):
@@ -37,10 +47,18 @@ class CameraNode(ManagedNode):
         if camera.decoder == "cv_bridge" and not importlib.util.find_spec("cv_bridge"):
             raise InputError("decoder is cv_bridge, which is not installed; use builtin")
         self._timeline = self.new_timeline()
-        self._rig = Rig(camera, self._warn)
         self._outbox = Outbox(camera.outbox_mb * 2**20)
         self._arrivals: dict[str, deque[float]] = defaultdict(lambda: deque(maxlen=30))
+        self._losses: dict[str, Losses] = defaultdict(Losses)
+        self._awaited_since: dict[str, float] = {}
+        self._next_complaint: dict[str, float] = defaultdict(float)
         self._cameras = self._subscribe_to_cameras()
+        topics = {name: subscription.topic for name, subscription in self._cameras.items()}
+        self._rig = Rig(camera, rotations(camera, topics, _refuse), self._warn)
+        self._feeds = {
+            name: Feed(subscription.topic, camera.decoder)
+            for name, subscription in self._cameras.items()
+        }
         self._pose = (
             MatchedSubscription(self, camera.pose_topic, POSE_TYPES, self._on_pose, latched=True)
             if camera.pose_topic
@@ -63,9 +81,15 @@ class CameraNode(ManagedNode):
         if names and not len(set(names)) == len(names) == len(topics):
             raise InputError("camera_names must give one name of its own to each image_topic")
         names = names or tuple(MatchedSubscription.resolve(self, topic) for topic in topics)
+        if len(set(names)) < len(names):
+            raise InputError("image_topic names a topic twice")
         return {
             name: MatchedSubscription(
-                self, topic, IMAGE_TYPES, functools.partial(self._on_image, name)
+                self,
+                topic,
+                IMAGE_TYPES,
+                functools.partial(self._on_image, name),
+                on_lost=functools.partial(self._on_lost, name),
             )
             for name, topic in zip(names, topics, strict=True)
         }
@@ -75,17 +99,37 @@ class CameraNode(ManagedNode):
 
     def _on_image(self, camera: str, parse: Callable[[], Any]) -> None:
         self._arrivals[camera].append(time.monotonic())
+        self._losses[camera].count(time.monotonic(), arrived=1)
+        self._awaited_since.pop(camera, None)
+        loads = self._feeds[camera].take(parse, raw=self._cameras[camera].type_name == RAW_TYPE)
         if self.awaits_clock:
-            return self._warn(NO_CLOCK)
-        load = functools.partial(self._load, parse)
-        return self._send(self._rig.offer(camera, self._timeline.now(), self.clock_reading(), load))
+            self._warn(NO_CLOCK)
+            return
+        for load in loads:
+            self._send(self._rig.offer(camera, self._timeline.now(), self.clock_reading(), load))
 
-    def _load(self, parse: Callable[[], Any]) -> tuple[Pixels, int]:
-        try:
-            image = parse()
-        except RuntimeError as error:
-            raise BadImageError("malformed message", str(error)) from error
-        return decode(image, self.config.camera.decoder), stamp_of(image)
+    def _on_lost(self, camera: str, count: int) -> None:
+        self._losses[camera].count(time.monotonic(), lost=count)
+
+    def _loss_complaint(self, camera: str) -> str:
+        """DDS reports a loss only once a later frame arrives, so silence is a sign of it too."""
+        subscription, now = self._cameras[camera], time.monotonic()
+        if subscription.problem or not subscription.best_effort:
+            self._awaited_since.pop(camera, None)
+            return ""
+        complaint = self._losses[camera].complaint(now)
+        silence = now - self._awaited_since.setdefault(camera, now)
+        patience = self.config.query.stale_after if self._arrivals[camera] else _PATIENCE
+        if not complaint and silence > patience:
+            complaint = "no frames arrive from its best-effort publisher"
+        return complaint and f"{complaint}. {_REMEDY}"
+
+    def _log_losses(self) -> None:
+        for camera in self._cameras:
+            complaint = self._loss_complaint(camera)
+            if complaint and time.monotonic() >= self._next_complaint[camera]:
+                self._next_complaint[camera] = time.monotonic() + _REPEAT
+                self.get_logger().warning(f"{camera}: {complaint}")
 
     def _on_pose(self, parse: Callable[[], Any]) -> None:
         self._rig.poses.add(self._timeline.now(), self.clock_reading(), parse())
@@ -107,6 +151,7 @@ class CameraNode(ManagedNode):
         if self.active:
             for subscription in filter(None, (self._pose, *self._cameras.values())):
                 subscription.refresh()
+            self._log_losses()
             self._send(self._rig.flush(self._timeline.now()))
         if self._ticks % 8 == 0 and self._keyframes.get_subscription_count():
             self._outbox.allow()
@@ -138,6 +183,7 @@ class CameraNode(ManagedNode):
             else 0.0,
             "frame age (s)": age,
             "clock skew (s)": skew,
+            "dropped: lost on the way": self._losses[camera].total or None,
             **{
                 f"dropped: {cause}": count
                 for cause, count in (sampler.skips + sampler.faults).items()
@@ -147,16 +193,25 @@ class CameraNode(ManagedNode):
             return Health(camera, values, "recording is paused")
         if self.awaits_clock:
             return Health(camera, values, error=NO_CLOCK)
+        losses = self._loss_complaint(camera)
         if age is None or age > self.config.query.stale_after:
-            return Health(camera, values, error=self._cameras[camera].problem or "no frames")
+            return Health(
+                camera, values, error=self._cameras[camera].problem or losses or "no frames"
+            )
         if sampler.fault:
             return Health(camera, values, error=sampler.fault)
+        if losses:
+            return Health(camera, values, losses)
         if skew is None or abs(skew) > _SKEWED:
             stamps = (
                 "are missing or stuck" if skew is None else f"are {skew:.0f} s behind the clock"
             )
             return Health(camera, values, f"stamps {stamps}; arrival time is used")
         return Health(camera, values)
+
+
+def _refuse(message: str) -> NoReturn:
+    raise InputError(message)
 
 
 def _build() -> tuple[Sequence[ManagedNode], Callable[[], bool]]:

@@ -1,5 +1,7 @@
 """A subscription that takes its type and QoS from whoever publishes."""
 
+import contextlib
+import importlib.util
 import time
 from collections.abc import Callable, Collection
 from importlib import import_module
@@ -9,11 +11,19 @@ from rclpy.node import Node
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 from rclpy.serialization import deserialize_message
 
+from latentstream_ros.camera.decode import IMAGE_TYPES, RAW_TYPE
 from latentstream_ros.errors import InputError
 from latentstream_ros.nodes.names import PREFIX
 
 _PATIENCE = 3.0
 _REPEAT = 30.0
+_PACKET_QUEUE = 30
+"""A topic that may be video needs a queue, since each packet builds on those before it."""
+
+# Humble has the module under its older name.
+_events = import_module(
+    "rclpy.event_handler" if importlib.util.find_spec("rclpy.event_handler") else "rclpy.qos_event"
+)
 
 
 def message_class(type_name: str) -> Any:
@@ -36,13 +46,23 @@ class MatchedSubscription:
         callback: Callable[[Callable[[], Any]], None],
         *,
         latched: bool = False,
+        on_lost: Callable[[int], object] | None = None,
     ) -> None:
         self.topic = self.resolve(node, topic)
         self.problem = ""
         self._node, self._types, self._callback, self._latched = node, types, callback, latched
+        self._on_lost = on_lost
         self._subscription: Any = None
         self._matched: tuple[str, bool, bool] | None = None
         self._warn_at = time.monotonic() + _PATIENCE
+
+    @property
+    def type_name(self) -> str:
+        return self._matched[0] if self._matched else ""
+
+    @property
+    def best_effort(self) -> bool:
+        return self._matched is not None and not self._matched[1]
 
     @staticmethod
     def resolve(node: Node, topic: str) -> str:
@@ -56,7 +76,9 @@ class MatchedSubscription:
         publishers = self._node.get_publishers_info_by_topic(self.topic)
         usable = [each for each in publishers if each.topic_type in self._types]
         self.problem = "" if usable else self._explain(publishers)
-        if not usable:
+        if usable and not importlib.util.find_spec(package := usable[0].topic_type.split("/")[0]):
+            self.problem = f"{self.topic} needs the message package {package}; install it"
+        if self.problem:
             if time.monotonic() > self._warn_at:
                 self._warn_at = time.monotonic() + _REPEAT
                 self._node.get_logger().warning(self.problem)
@@ -73,7 +95,7 @@ class MatchedSubscription:
             self._matched = type_name, reliable, latched = wanted
             kind = message_class(type_name)
             qos = QoSProfile(
-                depth=1,
+                depth=_PACKET_QUEUE if type_name in IMAGE_TYPES and type_name != RAW_TYPE else 1,
                 reliability=ReliabilityPolicy.RELIABLE
                 if reliable
                 else ReliabilityPolicy.BEST_EFFORT,
@@ -81,13 +103,21 @@ class MatchedSubscription:
                 if latched
                 else DurabilityPolicy.VOLATILE,
             )
-            self._subscription = self._node.create_subscription(
-                kind,
-                self.topic,
-                lambda data: self._callback(lambda: deserialize_message(data, kind)),
-                qos,
-                raw=True,
+            self._subscription = self._subscribe(kind, qos)
+
+    def _subscribe(self, kind: Any, qos: QoSProfile) -> Any:
+        def on_message(data: bytes) -> None:
+            self._callback(lambda: deserialize_message(data, kind))
+
+        if (on_lost := self._on_lost) and self.best_effort:
+            events = _events.SubscriptionEventCallbacks(
+                message_lost=lambda status: on_lost(status.total_count_change)
             )
+            with contextlib.suppress(_events.UnsupportedEventTypeError):
+                return self._node.create_subscription(
+                    kind, self.topic, on_message, qos, raw=True, event_callbacks=events
+                )
+        return self._node.create_subscription(kind, self.topic, on_message, qos, raw=True)
 
     def close(self) -> None:
         if self._subscription:

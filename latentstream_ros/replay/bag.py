@@ -2,41 +2,40 @@
 
 import contextlib
 import functools
-import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
 
 from rosbags.typesys import Stores
 
-from latentstream_ros.camera.decode import (
-    IMAGE_TYPES,
-    RAW_TYPE,
-    BadImageError,
-    Pixels,
-    decode,
-    is_depth,
-    stamp_of,
-)
+from latentstream_ros.camera.decode import BadImageError, Pixels, decode, stamp_of
 from latentstream_ros.camera.poses import POSE_TYPES
+from latentstream_ros.camera.topics import names_depth
 from latentstream_ros.errors import InputError
-from latentstream_ros.replay.bagfiles import BagFiles, Record, typestore
+from latentstream_ros.replay.bagcameras import pick_cameras
+from latentstream_ros.replay.bagfiles import BagFiles
+from latentstream_ros.replay.bagtime import BagClock
+from latentstream_ros.replay.record import Record, typestore
 from latentstream_ros.replay.recording import Fix, Shot
+from latentstream_ros.replay.videotopic import VideoTopic, holds_packets
 
 
 class Bag:
     def __init__(self, path: Path, topics: Sequence[str]) -> None:
         self._files = BagFiles(path)
-        self.start, self.duration = self._files.start, self._files.duration
         self.notes = self._files.notes
-        self._cameras = self._pick(path, topics)
+        self.cameras = pick_cameras(self._files, path, topics)
+        self._clock = BagClock(self._files, self.cameras)
+        self.start, self.duration = self._clock.start, self._clock.end - self._clock.start
 
     @property
     def partial(self) -> bool:
         return self._files.partial
 
+    def mark_partial(self, note: str) -> None:
+        self._files.mark_partial(note)
+
     def shots(self) -> Iterator[Shot]:
-        return map(_shot, self._files.records(self._cameras))
+        return (each for each in self._read([]) if isinstance(each, Shot))
 
     def with_poses(self, topic: str) -> Iterator[Shot | Fix]:
         poses = [name for name, kind in self._files.types.items() if kind in POSE_TYPES]
@@ -45,72 +44,34 @@ class Bag:
             raise InputError(
                 f"the bag has no pose topic {topic}; it has {', '.join(poses) or 'none'}"
             )
-        for record in self._files.records([*self._cameras, *wanted]):
-            if record.topic not in wanted:
-                yield _shot(record)
+        return self._read(wanted)
+
+    def _read(self, poses: Sequence[str]) -> Iterator[Shot | Fix]:
+        videos: dict[str, VideoTopic | None] = {}
+        for record in self._clock.records([*self.cameras, *poses]):
+            if record.topic in poses:
+                with contextlib.suppress(InputError):
+                    yield Fix(record.time, record.parse())
                 continue
-            with contextlib.suppress(InputError):
-                yield Fix(record.time, record.parse())
-
-    def _pick(self, path: Path, asked: Sequence[str]) -> list[str]:
-        types = self._files.types
-        images = [topic for topic, kind in types.items() if kind in IMAGE_TYPES]
-        listing = ", ".join(f"{topic} ({types[topic]})" for topic in images or types) or "none"
-        if asked:
-            named = {topic.strip("/"): topic for topic in images}
-            if missing := [topic for topic in asked if topic.strip("/") not in named]:
-                raise InputError(f"{path} has no image topic {missing[0]}; its topics: {listing}")
-            return [named[topic.strip("/")] for topic in asked]
-        cameras: dict[str, str] = {}
-        for topic in sorted(images, key=lambda topic: (types[topic] != RAW_TYPE, topic)):
-            camera = _camera_of(topic)
-            if fault := self._fault(topic):
-                self.notes.append(f"{topic} is left out: {fault}")
-            elif cameras.setdefault(camera, topic) != topic:
-                self.notes.append(
-                    f"{topic} is left out: it is the same camera as {cameras[camera]}"
-                )
-        if not cameras:
-            raise InputError(f"{path} has no colour or grey camera; its topics: {listing}")
-        return list(cameras.values())
-
-    def _fault(self, topic: str) -> str:
-        first = next(self._files.records([topic]), None)
-        try:
-            return (
-                "it is empty"
-                if first is None
-                else "it holds depth images" * is_depth(_image(first))
-            )
-        except BadImageError:
-            return ""
-
-
-def _camera_of(topic: str) -> str:
-    """The same for a camera's raw, rectified and compressed topics."""
-    base = re.sub(r"/(compressed|theora|ffmpeg|zstd)$", "", "/" + topic.strip("/"))
-    return re.sub(r"/image(_raw|_rect|_color|_mono|_rect_color)?$", "", base)
-
-
-def _shot(record: Record) -> Shot:
-    return Shot(
-        record.topic,
-        record.time,
-        functools.partial(_load, record),
-        functools.partial(_as_ros2, record),
-    )
-
-
-def _image(record: Record) -> Any:
-    try:
-        return record.parse()
-    except InputError as error:
-        raise BadImageError("malformed message", str(error)) from error
+            if record.topic not in videos:
+                videos[record.topic] = VideoTopic(record.topic) if holds_packets(record) else None
+            if video := videos[record.topic]:
+                yield from video.feed(record)
+            else:
+                load = functools.partial(_load, record)
+                yield Shot(record.topic, record.time, load, functools.partial(_as_ros2, record))
+        for video in filter(None, videos.values()):
+            yield from video.finish()
+            if loss := video.loss():
+                self.mark_partial(loss)
 
 
 def _load(record: Record) -> tuple[Pixels, int]:
-    image = _image(record)
-    return decode(image), stamp_of(image)
+    try:
+        image = record.parse()
+    except InputError as error:
+        raise BadImageError("malformed message", str(error)) from error
+    return decode(image, infrared=not names_depth(record.topic)), stamp_of(image)
 
 
 def _as_ros2(record: Record) -> tuple[str, bytes]:

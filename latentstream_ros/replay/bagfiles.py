@@ -5,46 +5,90 @@ for a topic whose QoS is spelled differently there, and a bag that lost power ha
 """
 
 import contextlib
-import functools
+import itertools
 import re
 import shutil
 import sqlite3
 import tempfile
-from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import yaml
 import zstandard
-from mcap.reader import NonSeekingReader
 from rosbags import rosbag1, rosbag2
-from rosbags.typesys import Stores, get_typestore
 
+from latentstream_ros.camera.decode import IMAGE_TYPES
 from latentstream_ros.errors import InputError
+from latentstream_ros.replay.filenames import natural_order, storage_of
+from latentstream_ros.replay.logtimes import end_to_end, log_times, restarts
+from latentstream_ros.replay.record import Record
+from latentstream_ros.replay.salvage import read_mcap, read_ros1, read_sqlite
 
-_STORAGE = re.compile(r".*\.(bag|(mcap|db3)(\.zstd)?)", re.IGNORECASE)
 _ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
+_SALVAGE = {".mcap": read_mcap, ".db3": read_sqlite, ".bag": read_ros1}
 
-typestore = functools.cache(get_typestore)
+
+class _Indexed:
+    """A whole file."""
+
+    cut_short = restarted = False
+
+    def __init__(self, path: Path, name: str) -> None:
+        self._path, self.name = path, name
+        self._ros1 = path.suffix == ".bag"
+        with self._reader() as reader:
+            self.types: dict[str, str] = {c.topic: c.msgtype for c in reader.connections}
+            self.count: int = reader.message_count
+            self.start: int = reader.start_time
+            self.end: int = reader.end_time - 1
+        self.log_times = log_times(path)
+
+    def records(self, topics: Collection[str]) -> Iterator[Record]:
+        with self._reader() as reader:
+            if wanted := [each for each in reader.connections if each.topic in topics]:
+                for connection, time, data in reader.messages(wanted):
+                    yield Record(connection.topic, connection.msgtype, time, data, self._ros1)
+
+    def _reader(self) -> Any:
+        return rosbag1.Reader(self._path) if self._ros1 else rosbag2.Reader(self._path)
 
 
-@dataclass(frozen=True)
-class Record:
-    topic: str
-    type: str
-    time: int
-    data: bytes
-    ros1: bool
+class _Streamed:
+    """A file read in the order of writing.
 
-    def parse(self) -> Any:
-        """Only standard messages are read, so the bag's own definitions are not needed."""
+    It is cut short, or its clock restarts, or it is an MCAP of ROS 1 messages.
+    """
+
+    def __init__(self, path: Path, name: str, *, restarted: bool = False) -> None:
+        self._path, self.name, self.restarted = path, name, restarted
+        self.log_times: dict[str, list[int]] = defaultdict(list)
+        self.cut_short = False
+        self.types: dict[str, str] = {}
+        self.count, self.start, self.end = 0, 2**63, 0
+        for record in self._survivors():
+            self.types[record.topic] = record.type
+            self.count += 1
+            if record.type in IMAGE_TYPES:
+                self.log_times[record.topic].append(record.time)
+            self.start, self.end = min(self.start, record.time), max(self.end, record.time)
+        if self.cut_short and not self.count:
+            raise InputError("it holds no whole message")
+
+    def records(self, topics: Collection[str]) -> Iterator[Record]:
+        return (record for record in self._survivors() if record.topic in topics)
+
+    def _survivors(self) -> Iterator[Record]:
         try:
-            if self.ros1:
-                return typestore(Stores.ROS1_NOETIC).deserialize_ros1(self.data, self.type)
-            return typestore(Stores.LATEST).deserialize_cdr(self.data, self.type)
-        except Exception as error:
-            raise InputError(f"{len(self.data)} bytes that are no {self.type}") from error
+            records = _SALVAGE[self._path.suffix](self._path)
+            yield from end_to_end(records) if self.restarted else records
+        except Exception:
+            self.cut_short = True
+
+
+StorageFile = _Indexed | _Streamed
 
 
 class BagFiles:
@@ -54,118 +98,90 @@ class BagFiles:
         self.types: dict[str, str] = {}
         self._scratch = tempfile.TemporaryDirectory(prefix="latentstream-")
         path = path.parent if path.name == "metadata.yaml" else path
-        found = (
-            [p for p in path.iterdir() if _STORAGE.fullmatch(p.name)] if path.is_dir() else [path]
-        )
+        found = sorted(filter(storage_of, path.iterdir() if path.is_dir() else [path]))
         if not found:
             raise InputError(f"{path} is no bag: it holds no .mcap, .db3 or .bag file")
-        files = []
         # A recorder that is stopped while it compresses leaves both forms of a file.
-        for source in (p for p in found if p.suffix != ".zstd" or p.with_suffix("") not in found):
+        found = [p for p in found if p.suffix != ".zstd" or p.with_suffix("") not in found]
+        files = []
+        for source in sorted(found, key=natural_order):
             try:
-                files.append(_open(self._readable(source)))
+                files.append(_open(self._readable(source), source.name))
             except Exception as error:
-                self._damaged(f"{source.name} cannot be read: {error}")
+                self.mark_partial(f"{source.name} cannot be read: {error}")
         if not files:
             raise InputError("; ".join(self.notes))
         for file in files:
             self.types.update(file.types)
             if file.cut_short:
-                self._damaged(f"{file.path.name} is cut short; what survives is read")
-        self._files = sorted((file for file in files if file.count), key=lambda file: file.start)
-        self.start = min((file.start for file in self._files), default=0)
-        self.duration = max((file.end for file in self._files), default=0) - self.start
+                self.mark_partial(f"{file.name} is cut short; what survives is read")
+            if file.restarted:
+                self.notes.append(
+                    f"the clock restarts within {file.name}; times carry on from there"
+                )
+        self.files = [file for file in files if file.count]
+        """Those that hold messages, in the order of their names."""
         held = sum(file.count for file in files)
         if held < (declared := _declared_count(path / "metadata.yaml")):
-            self._damaged(f"the bag declares {declared} messages, but its files hold {held}")
+            self.mark_partial(f"the bag declares {declared} messages, but its files hold {held}")
+        for before, after in _gaps(sorted(found, key=natural_order)):
+            self.mark_partial(f"a part of the bag is missing between {before} and {after}")
 
-    def records(self, topics: Collection[str]) -> Iterator[Record]:
-        for file in self._files:
-            try:
-                for record in file.records(topics):
-                    yield _inflated(record)
-            except Exception as error:
-                self._damaged(f"{file.path.name} could not be read to its end: {error}")
+    def read(self, file: StorageFile, topics: Collection[str]) -> Iterator[Record]:
+        if file.types.keys().isdisjoint(topics):
+            return
+        try:
+            yield from map(_inflated, file.records(topics))
+        except Exception as error:
+            self.mark_partial(f"{file.name} could not be read to its end: {error}")
 
-    def _damaged(self, note: str) -> None:
+    def first(self, topic: str) -> Record | None:
+        return next((each for file in self.files for each in self.read(file, [topic])), None)
+
+    def mark_partial(self, note: str) -> None:
         self.partial = True
         if note not in self.notes:
             self.notes.append(note)
 
     def _readable(self, source: Path) -> Path:
-        """The file, or a scratch copy where it must be unpacked or its log applied."""
-        copy = Path(self._scratch.name, source.name.removesuffix(".zstd"))
+        """The file under the suffix that `rosbags` expects, unpacked and with its log applied."""
+        copy = Path(self._scratch.name, source.name + storage_of(source))
         log = source.with_name(source.name + "-wal")
         if source.suffix == ".zstd":
             with zstandard.open(source) as packed, copy.open("wb") as unpacked:
                 shutil.copyfileobj(packed, unpacked)
         elif log.exists() and log.stat().st_size:
-            for each in (source, log):
-                shutil.copyfile(each, copy.with_name(each.name))
-            with contextlib.closing(sqlite3.connect(copy)) as database:
+            shutil.copyfile(source, copy)
+            shutil.copyfile(log, copy.with_name(copy.name + "-wal"))
+            with (
+                contextlib.closing(sqlite3.connect(copy)) as database,
+                contextlib.suppress(sqlite3.DatabaseError),
+            ):
                 database.execute("PRAGMA wal_checkpoint")
         else:
-            return source
+            copy.symlink_to(source.resolve())
         return copy
 
 
-class _Indexed:
-    """A whole file."""
-
-    cut_short = False
-
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        self._ros1 = path.suffix.lower() == ".bag"
-        with self._reader() as reader:
-            self.types: dict[str, str] = {c.topic: c.msgtype for c in reader.connections}
-            self.count: int = reader.message_count
-            self.start, self.end = reader.start_time, reader.end_time - 1
-
-    def records(self, topics: Collection[str]) -> Iterator[Record]:
-        with self._reader() as reader:
-            if wanted := [each for each in reader.connections if each.topic in topics]:
-                for connection, time, data in reader.messages(wanted):
-                    yield Record(connection.topic, connection.msgtype, time, data, self._ros1)
-
-    def _reader(self) -> Any:
-        return rosbag1.Reader(self.path) if self._ros1 else rosbag2.Reader(self.path)
-
-
-class _Streamed:
-    """An MCAP file that `rosbags` refuses: one that is cut short, or holds ROS 1 messages."""
-
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        self.cut_short = False
-        self.types: dict[str, str] = {}
-        self.count, self.start, self.end = 0, 2**63, 0
-        for record in self.records(None):
-            self.types[record.topic] = record.type
-            self.count += 1
-            self.start, self.end = min(self.start, record.time), max(self.end, record.time)
-        if self.cut_short and not self.count:
-            raise InputError("it holds no whole MCAP message")
-
-    def records(self, topics: Collection[str] | None) -> Iterator[Record]:
-        with self.path.open("rb") as stream:
-            messages = NonSeekingReader(stream).iter_messages(topics, log_time_order=False)
-            try:
-                for schema, channel, message in messages:
-                    kind = re.sub("/(msg/)?", "/msg/", schema.name, count=1) if schema else ""
-                    ros1 = channel.message_encoding == "ros1"
-                    yield Record(channel.topic, kind, message.log_time, message.data, ros1)
-            except Exception:
-                self.cut_short = True
-
-
-def _open(path: Path) -> _Indexed | _Streamed:
+def _open(path: Path, name: str) -> StorageFile:
+    file: StorageFile
     try:
-        return _Indexed(path)
-    except rosbag2.ReaderError:
-        if path.suffix.lower() != ".mcap":
-            raise
-        return _Streamed(path)
+        file = _Indexed(path, name)
+    except (rosbag1.ReaderError, rosbag2.ReaderError):
+        file = _Streamed(path, name)
+    if not any(map(restarts, file.log_times.values())):
+        return file
+    in_order = _Streamed(path, name, restarted=True)
+    in_order.cut_short = file.cut_short or in_order.count < file.count
+    return in_order
+
+
+def _gaps(paths: Sequence[Path]) -> Iterator[tuple[str, str]]:
+    """The neighbours, among the numbered parts of a split bag, that have a number between them."""
+    parts = filter(None, (re.fullmatch(r"(.*)_(\d{1,4})\.[a-z].*", path.name) for path in paths))
+    for before, after in itertools.pairwise(parts):
+        if before[1] == after[1] and int(after[2]) > int(before[2]) + 1:
+            yield before[0], after[0]
 
 
 def _inflated(record: Record) -> Record:
@@ -173,7 +189,7 @@ def _inflated(record: Record) -> Record:
     if record.ros1 or record.data[:4] != _ZSTD_MAGIC:
         return record
     data = zstandard.ZstdDecompressor().decompressobj().decompress(record.data)
-    return Record(record.topic, record.type, record.time, data, record.ros1)
+    return replace(record, data=data)
 
 
 def _declared_count(metadata: Path) -> int:

@@ -7,7 +7,7 @@ from rosbags.rosbag2 import StoragePlugin, Writer
 from rosbags.typesys import Stores
 
 from latentstream_ros.errors import InputError
-from latentstream_ros.replay.bagfiles import typestore
+from latentstream_ros.replay.record import typestore
 from latentstream_ros.replay.recording import Shot
 
 

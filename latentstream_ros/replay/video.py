@@ -1,51 +1,101 @@
 """Video files, through PyAV."""
 
 import functools
-import io
-from collections.abc import Iterator
+import heapq
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import av
-import numpy as np
-from PIL import Image
-from rosbags.typesys import Stores
+from av.container import InputContainer
 
-from latentstream_ros.camera.decode import COMPRESSED_TYPE, Pixels, check_size
+from latentstream_ros.camera.decode import Pixels, check_size
+from latentstream_ros.camera.video import pixels_of
 from latentstream_ros.clock import SECOND
 from latentstream_ros.errors import InputError
-from latentstream_ros.replay.bagfiles import typestore
-from latentstream_ros.replay.recording import Shot
+from latentstream_ros.replay.recording import PoselessRecording, Shot
+from latentstream_ros.replay.reencode import decoded_shot
 
-_TOPIC = "/image"
 _SLACK = 2 * SECOND
+_JOINABLE = ("mpegts", "mpeg")
+"""Formats whose files can be joined end to end, which makes their timestamps restart."""
 
 
-class Video:
-    """One camera, upright and at the times that the file gives, counted from its first frame."""
+class _FrameClock:
+    """Counts from a stream's first frame, and carries on where its timestamps restart."""
 
-    def __init__(self, path: Path) -> None:
-        self.start = 0
-        self.notes: list[str] = []
-        self.partial = False
+    def __init__(self, stream: av.VideoStream) -> None:
+        self.period = int(SECOND / (stream.guessed_rate or 25))
+        self.time = -self.period
+        self._unit = (stream.time_base or 0) * SECOND
+        self._offset: int | None = None
+
+    def advance(self, timestamp: int | None) -> int:
+        if timestamp is None:
+            self.time += self.period
+            return self.time
+        reading = round(timestamp * self._unit)
+        # A step back of a few frames is only reordering.
+        restart = self.time - min(4 * self.period, SECOND // 2)
+        if self._offset is None or reading + self._offset < restart:
+            self._offset = self.time + self.period - reading
+        self.time = max(self.time, reading + self._offset)
+        return self.time
+
+
+class Video(PoselessRecording):
+    """Each video stream is a camera, at the times that the file gives from its first frame."""
+
+    def __init__(self, path: Path, topics: Sequence[str] = ()) -> None:
+        super().__init__("a video")
         self._path = path.resolve()
         try:
             with av.open(self._path) as container:
+                streams = _footage(container)
                 # FFmpeg would play a text file as a terminal.
-                if not container.streams.video or container.format.name == "tty":
+                if not streams or container.format.name == "tty":
                     raise InputError(f"{path} has no video stream")
-                stream = container.streams.video[0]
-                check_size(stream.codec_context.width, stream.codec_context.height)
+                check_size(streams[0].codec_context.width, streams[0].codec_context.height)
+                self._streams = self._pick(streams, topics)
+                self.cameras = list(self._streams)
                 self.duration = (container.duration or 0) * SECOND // av.time_base
-                self._declared = int((stream.duration or 0) * (stream.time_base or 0) * SECOND)
+                if container.format.name in _JOINABLE:
+                    self.duration = _measure(container, streams)
         except (av.FFmpegError, OSError) as error:
             raise InputError(f"{path} is neither a bag nor a video: {error.strerror}") from error
 
     def shots(self) -> Iterator[Shot]:
-        first, time, damaged = None, 0, 0
+        return iter(heapq.merge(*map(self._shots_of, self.cameras), key=lambda shot: shot.time))
+
+    def _pick(self, streams: Sequence[av.VideoStream], topics: Sequence[str]) -> dict[str, int]:
+        """The index of each camera's stream."""
+        named = {
+            f"/image_{number}" if number > 1 else "/image": stream
+            for number, stream in enumerate(streams, 1)
+        }
+        if len(named) == 1:
+            return {"/image": streams[0].index}
+        if topics:
+            asked = ["/" + topic.strip("/") for topic in topics]
+            if missing := [topic for topic in asked if topic not in named]:
+                raise InputError(
+                    f"{self._path.name} has no stream {missing[0]}; it has {', '.join(named)}"
+                )
+            return {topic: named[topic].index for topic in asked}
+        for name, stream in list(named.items())[1:]:
+            if not stream.codec_context or (stream.codec_context.pix_fmt or "").startswith(
+                "gray16"
+            ):
+                self.mark_partial(f"{name} is left out: it is depth, or in an unknown codec")
+                del named[name]
+        return {name: stream.index for name, stream in named.items()}
+
+    def _shots_of(self, camera: str) -> Iterator[Shot]:
+        damaged = 0
         with av.open(self._path) as container:
-            stream = container.streams.video[0]
+            stream = next(s for s in container.streams.video if s.index == self._streams[camera])
             stream.codec_context.thread_type = "SLICE"
-            period = int(SECOND / (stream.guessed_rate or 25))
+            declared = int((stream.duration or 0) * (stream.time_base or 0) * SECOND)
+            clock, aspect = _FrameClock(stream), float(stream.sample_aspect_ratio or 1)
             for packet in container.demux(stream):
                 try:
                     frames = packet.decode()
@@ -53,35 +103,30 @@ class Video:
                     damaged += 1
                     continue
                 for frame in frames:
-                    if frame.pts is None or frame.time_base is None:
-                        time, first = time + period * (first is not None), 0
-                    else:
-                        first = frame.pts if first is None else first
-                        time = round((frame.pts - first) * frame.time_base * SECOND)
-                    load = functools.partial(_load, frame, time)
-                    yield Shot(_TOPIC, time, load, functools.partial(_message, frame, time))
-        if damaged or time + period + _SLACK < self._declared:
-            self.partial = True
-            self.notes.append(
+                    time, transfer = clock.advance(frame.pts), stream.codec_context.color_trc
+                    load = functools.partial(_load, frame, transfer, aspect, time)
+                    yield decoded_shot(camera, time, load)
+        if damaged or clock.time + clock.period + _SLACK < declared:
+            self.mark_partial(
                 f"{self._path.name} is damaged: {damaged} bad packets, and frames up to "
-                f"{time / SECOND:.0f} s of {self._declared / SECOND:.0f} s"
+                f"{max(0, clock.time) / SECOND:.0f} s of {declared / SECOND:.0f} s"
             )
 
-    def with_poses(self, topic: str) -> Iterator[Shot]:
-        self.notes.append(f"a video has no {topic}, so its frames have no pose")
-        return self.shots()
+
+def _footage(container: InputContainer) -> list[av.VideoStream]:
+    """The video streams, without any cover picture."""
+    cover = av.stream.Disposition.attached_pic
+    return [stream for stream in container.streams.video if not stream.disposition & cover]
 
 
-def _load(frame: av.VideoFrame, time: int) -> tuple[Pixels, int]:
-    pixels = np.rot90(frame.to_ndarray(format="rgb24"), round(frame.rotation / 90))
-    return np.ascontiguousarray(pixels, np.uint8), time
+def _measure(container: InputContainer, streams: Sequence[av.VideoStream]) -> int:
+    """The length by the packets themselves, which are not decoded."""
+    clocks = {stream.index: _FrameClock(stream) for stream in streams}
+    for packet in container.demux(*streams):
+        if packet.size:
+            clocks[packet.stream_index].advance(packet.dts)
+    return max(clock.time + clock.period for clock in clocks.values())
 
 
-def _message(frame: av.VideoFrame, time: int) -> tuple[str, bytes]:
-    jpeg = io.BytesIO()
-    Image.fromarray(_load(frame, time)[0]).save(jpeg, "JPEG", quality=95)
-    store = typestore(Stores.LATEST)
-    stamp = store.types["builtin_interfaces/msg/Time"](*divmod(time, SECOND))
-    header = store.types["std_msgs/msg/Header"](stamp, "camera")
-    image = store.types[COMPRESSED_TYPE](header, "jpeg", np.frombuffer(jpeg.getvalue(), np.uint8))
-    return COMPRESSED_TYPE, bytes(store.serialize_cdr(image, COMPRESSED_TYPE))
+def _load(frame: av.VideoFrame, transfer: int, aspect: float, time: int) -> tuple[Pixels, int]:
+    return pixels_of(frame, transfer, aspect), time

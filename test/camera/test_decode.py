@@ -1,3 +1,4 @@
+import io
 import struct
 import zlib
 
@@ -6,6 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from images import compressed, encoded, raw
+from PIL import Image
 
 from latentstream_ros.camera.decode import BadImageError, decode
 from latentstream_ros.camera.sampler import Sampler
@@ -105,6 +107,17 @@ def test_the_label_never_swaps_channels(kind, label):
     assert is_red(decode(compressed(encoded(kind), label)))
 
 
+@pytest.mark.parametrize("encoding", BAYER[::2])
+def test_a_compressed_mosaic_is_demosaiced(encoding):
+    data = io.BytesIO()
+    Image.frombytes("L", (64, 48), b"".join(red_rows(encoding, 64, 48))).save(data, "PNG")
+    assert is_red(decode(compressed(data.getvalue(), f"{encoding}; png compressed ")))
+
+
+def test_a_jpeg_under_a_raw_encoding_is_decoded():
+    assert is_red(decode(raw("rgb8", encoded().ljust(64 * 48 * 3, b"\0"))))
+
+
 def png_header(width, height):
     chunk = b"IHDR" + struct.pack(">IIBBBBB", width, height, 8, 2, 0, 0, 0)
     return (
@@ -124,6 +137,8 @@ def png_header(width, height):
         (compressed(b"\0\0\0\1\x67", "h264"), "video packet: 'h264'; use the camera's raw"),
         (compressed(b"\0\0\0\1\x67", ""), "video packet"),
         (raw("rgb8", bytes(64 * 48 * 3), step=0), "bad step"),
+        (raw("nv24", bytes(64 * 48 * 3)), "unknown encoding: 'nv24'"),
+        (raw("32FC3", bytes(64 * 48 * 12)), "unknown encoding: '32FC3'"),
         (raw("rgb8", bytes(100), step=192), "short buffer"),
         (raw("rgb8", b"", 0, 0), "empty image"),
         (compressed(encoded(size=(640, 480))[:3000]), "undecodable image"),

@@ -18,8 +18,9 @@ BLURRED = SHARP.filter(ImageFilter.GaussianBlur(4))
 
 
 class Camera:
-    def __init__(self, **settings):
-        self.sampler, self.sent, self.decoded = Sampler("c", CameraConfig(**settings)), [], 0
+    def __init__(self, rotation=0, **settings):
+        self.sampler = Sampler("c", CameraConfig(**settings), rotation=rotation)
+        self.sent, self.decoded = [], 0
 
     def show(self, seconds, picture=SHARP, stamp=None):
         now = nanoseconds(1000 + seconds)

@@ -6,7 +6,7 @@ import time
 
 import pytest
 from geometry_msgs.msg import PoseWithCovarianceStamped
-from images import encoded
+from images import encoded, video_packets
 from latentstream_ros.msg import Keyframe
 from lifecycle_msgs.msg import Transition
 from lifecycle_msgs.srv import ChangeState
@@ -57,6 +57,25 @@ def test_frames_arrive_from_any_camera_with_no_setting(robot):
     until(lambda: "typo has no publisher" in node.log)
     assert f"{robot.namespace}/other" in node.log and node.log.count("undecodable") == 1
     assert node.end() == 0 and "Traceback" not in node.log
+
+
+def test_a_video_camera_is_turned_on_its_own_and_a_silent_best_effort_one_is_named(robot):
+    keyframes = robot.listen(Keyframe, "latentstream/keyframes")
+    robot.camera(RED)
+    robot.camera(RED, "lossy", qos_profile_sensor_data, period=3600)
+    video = robot.node.create_publisher(CompressedImage, "video", 5)
+    node = robot.start(
+        "camera_node",
+        image_topic="[image, video, lossy]",
+        camera_names="[front, rear, side]",
+        rotation="[0, 90, 0]",
+    )
+    packet = CompressedImage(format="h264", data=array.array("B", video_packets([BLUE])[0]))
+    until(lambda: video.publish(packet) or len({each.camera for each in keyframes}) == 2)
+    sizes = {each.camera: Image.open(io.BytesIO(each.jpeg)).size for each in keyframes}
+    assert sizes == {"front": (64, 48), "rear": (48, 64)} and colours(keyframes) == {"r", "b"}
+    until(lambda: "config/fastdds.xml" in robot.health("side")[""] and "side: no fr" in node.log)
+    assert node.log.count("fastdds.xml") == 1
 
 
 def test_a_latched_pose_is_held_and_deactivating_pauses_recording(robot):

@@ -9,24 +9,13 @@ from footage import photo, write_video
 from images import START, compressed, encoded, pose, raw, rgb, write_bag
 from PIL import Image
 from rosbags.typesys import Stores, get_typestore
+from sampling import keyframes, seconds
 
-from latentstream_ros.clock import SECOND
-from latentstream_ros.config import CameraConfig
 from latentstream_ros.errors import InputError
-from latentstream_ros.replay.recording import open_recording, sample
+from latentstream_ros.replay.recording import open_recording
 
 RED = Image.new("RGB", (64, 48), "red")
 ROWS = [("/cam/image_raw", second, rgb(RED, START + second)) for second in range(3)]
-
-
-def keyframes(path, topics=(), **settings):
-    recording = open_recording(path, topics)
-    return [each for _, each in sample(recording, CameraConfig(**settings)) if each], recording
-
-
-def seconds(path):
-    frames, recording = keyframes(path)
-    return [(each.captured - recording.start) / SECOND for each in frames]
 
 
 @pytest.mark.parametrize("storage", ["MCAP", "SQLITE3"])

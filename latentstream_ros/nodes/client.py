@@ -31,7 +31,8 @@ class Client:
     """Has a node and a thread of its own, so it is safe to call from another node's callback.
 
     Call `rclpy.init()` first. Each `*_async` method returns at once, with a future that has
-    `add_done_callback` and `result`, and that asyncio code can await.
+    `add_done_callback` and `result`, and that asyncio code can await. Evidence comes with its
+    pictures, unless a call sets `with_images=False`.
     """
 
     def __init__(self, namespace: str = "") -> None:
@@ -64,6 +65,7 @@ class Client:
 
         An absent server is an answer with a status, not an exception.
         """
+        fields.setdefault("with_images", True)
         fields |= {"question": question, "choices": list(choices), "timeout": timeout}
         try:
             if on_text:
@@ -74,6 +76,7 @@ class Client:
 
     def find(self, text: str, *, timeout: float = 60, **fields: Any) -> list[msg.Evidence]:
         """`fields` are any others of `srv/Find`. Empty means not seen; a failure raises."""
+        fields.setdefault("with_images", True)
         found = self._call(srv.Find, {"text": text, "timeout": timeout, **fields}, timeout)
         if found.status != msg.Answer.OK:
             raise ServerError(found.message, found.status)

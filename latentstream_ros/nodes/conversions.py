@@ -89,7 +89,7 @@ def from_search(message: Any, timeline: Timeline) -> Request:
     )
 
 
-def to_evidence(item: Evidence) -> msg.Evidence:
+def to_evidence(item: Evidence, with_image: bool = True) -> msg.Evidence:
     stamp = to_time(item.stamp)
     image = CompressedImage(
         header=Header(stamp=stamp), format="jpeg", data=array.array("B", item.jpeg)
@@ -100,7 +100,7 @@ def to_evidence(item: Evidence) -> msg.Evidence:
         age=item.age,
         score=item.score,
         pose=to_pose(item.pose, item.navigable),
-        image=image,
+        image=image if with_image else CompressedImage(),
         box=list(map(float, item.box or ())),
     )
 
@@ -131,10 +131,10 @@ def from_answer(message: msg.Answer) -> Answer:
     )
 
 
-def to_answer(answer: Answer) -> msg.Answer:
+def to_answer(answer: Answer, with_images: bool = True) -> msg.Answer:
     return msg.Answer(
         status=int(answer.status),
-        evidence=[to_evidence(item) for item in answer.evidence],
+        evidence=[to_evidence(item, with_images) for item in answer.evidence],
         coverage=to_coverage(answer.coverage),
         **{name: getattr(answer, name) for name in _PLAIN},
     )

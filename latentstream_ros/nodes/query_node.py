@@ -89,7 +89,7 @@ class QueryNode(ManagedNode):
 
     async def _on_ask(self, request: Any, response: Any) -> Any:
         _, future = self._submit(from_request(request, self._timeline()))
-        response.answer = self._announce(await future)
+        response.answer = self._announce(await future, request.with_images)
         return response
 
     async def _on_goal(self, goal: Any) -> Any:
@@ -112,7 +112,7 @@ class QueryNode(ManagedNode):
             goal.canceled()
         else:
             (goal.succeed if answer.status == Status.OK else goal.abort)()
-        return action.Query.Result(answer=self._announce(answer))
+        return action.Query.Result(answer=self._announce(answer, goal.request.with_images))
 
     def _on_cancel(self, goal: Any) -> Any:
         if ticket := self._goals.get(bytes(goal.goal_id.uuid)):
@@ -129,7 +129,7 @@ class QueryNode(ManagedNode):
         self._display.show_sightings(found)
         response.status, response.message = int(found.status), found.message
         response.coverage = to_coverage(found.coverage)
-        response.sightings = [to_evidence(item) for item in found.evidence]
+        response.sightings = [to_evidence(item, request.with_images) for item in found.evidence]
         return response
 
     def _timeline(self) -> Timeline:
@@ -162,11 +162,11 @@ class QueryNode(ManagedNode):
             return Answer(answer.question, Status.CANCELLED, ERASED)
         return answer
 
-    def _announce(self, answer: Answer) -> msg.Answer:
-        message = to_answer(answer)
-        self._answers.publish(message)
+    def _announce(self, answer: Answer, with_images: bool) -> msg.Answer:
+        """Publishes the whole answer, and returns the caller's copy of it."""
+        self._answers.publish(to_answer(answer))
         self._display.show_answer(answer)
-        return message
+        return to_answer(answer, with_images)
 
     def _examine(self) -> Iterator[Health]:
         engine, models = self._engine, self._engine.models

@@ -55,8 +55,25 @@ def test_each_lifecycle_state_has_its_status(robot, light):
     assert server.end(signal.SIGTERM) == 0 and "Traceback" not in server.log
 
 
-def test_fifty_callers_cancel_and_ctrl_c_in_mid_answer(robot, light):
+def assert_pictures_come_only_when_asked_for(robot, announced):
+    def formats(answer):
+        return {bytes(item.image.data[:2]) for item in answer.evidence}
+
+    jpeg, none = {b"\xff\xd8"}, {b""}
+    request = {"question": "What?", "choices": ["a", "b"]}
+    plain = robot.call(Ask, "latentstream/ask", **request).answer
+    (copy,) = until(lambda: [answer for answer in announced if answer.id == plain.id])
+    assert (formats(plain), formats(copy)) == (none, jpeg)
+    for on_text in (None, lambda _: None):
+        assert formats(robot.client.ask(**request, on_text=on_text)) == jpeg
+        assert formats(robot.client.ask(**request, on_text=on_text, with_images=False)) == none
+
+
+def test_pictures_fifty_callers_cancel_and_ctrl_c_in_mid_answer(robot, light):
+    announced = robot.listen(Answer, "latentstream/answers")
     server = seeing(robot, **{**light, "max_new_tokens": 1024})
+    assert_pictures_come_only_when_asked_for(robot, announced)
+
     query, feedback = ActionClient(robot.node, Query, "latentstream/query"), []
     assert query.wait_for_server(30)
     goal = query.send_goal_async(Query.Goal(question="Go on"), feedback.append)

@@ -17,14 +17,18 @@ _HLG_GAMMA = 1.2
 _KNEE = 0.75
 """Light below this share of white is left as it is."""
 _LUMINANCE = np.array([0.2627, 0.6780, 0.0593], np.float32)
+_TO_RGB = np.array([[1, 0, 1.4746], [1, -0.16455, -0.57135], [1, 1.8814, 0]])
 _TO_BT709 = np.array(
     [[1.6605, -0.5876, -0.0728], [-0.1246, 1.1329, -0.0083], [-0.0182, -0.1006, 1.1187]], np.float32
 )
 
 
-def tone_map(signal: NDArray[np.uint16], transfer: int) -> Pixels:
-    """`signal` is (height, width, 3) RGB in BT.2020 primaries, over the whole of 16 bits."""
-    light = _linear(transfer)[signal]
+def tone_map(ycbcr: NDArray[np.uint16], transfer: int, *, full_range: bool) -> Pixels:
+    """`ycbcr` is (height, width, 3) in 16 bits, with the matrix and primaries of BT.2020."""
+    black, luma, chroma = (0, 65535, 65535) if full_range else (16 << 8, 219 << 8, 224 << 8)
+    centred = ycbcr - np.array([black, 2**15, 2**15], np.float32)
+    signal = cv2.transform(centred, _TO_RGB / (luma, chroma, chroma))
+    light = _linear(transfer)[(65535 * signal.clip(0, 1)).astype(np.uint16)]
     if transfer == HLG:
         light *= ((light @ _LUMINANCE) ** (_HLG_GAMMA - 1) * _HLG_PEAK_NITS)[..., None]
     light = np.maximum(cv2.transform(light / _WHITE_NITS, _TO_BT709), 0)

@@ -4,6 +4,7 @@ from typing import Any
 
 import av
 import numpy as np
+from av.video.reformatter import ColorRange
 
 from latentstream_ros.camera.decode import Pixels, check_size, codec_of
 from latentstream_ros.camera.hdr import HLG, PQ, tone_map
@@ -52,8 +53,11 @@ def pixels_of(frame: av.VideoFrame, transfer: int, aspect: float) -> Pixels:
     width = round(frame.width * aspect)
     check_size(width, frame.height)
     if transfer in (PQ, HLG):
-        signal = frame.to_ndarray(width=width, format="rgb48le")
-        pixels = tone_map(np.asarray(signal, np.uint16), transfer)
+        # PyAV 14 would convert to RGB by the matrix of BT.601, so the planes are taken as they are.
+        planes = frame.reformat(width=width, format="yuv444p16le").planes
+        rows = [np.frombuffer(bytes(plane), "<u2").reshape(frame.height, -1) for plane in planes]
+        ycbcr = np.dstack([each[:, :width] for each in rows])
+        pixels = tone_map(ycbcr, transfer, full_range=frame.color_range == ColorRange.JPEG)
     else:
         pixels = np.asarray(frame.to_ndarray(width=width, format="rgb24"), np.uint8)
     return np.ascontiguousarray(np.rot90(pixels, round(frame.rotation / 90)))

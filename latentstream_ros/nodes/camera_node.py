@@ -112,7 +112,7 @@ class CameraNode(ManagedNode):
         self._losses[camera].count(time.monotonic(), lost=count)
 
     def _loss_complaint(self, camera: str) -> str:
-        """DDS reports a loss only once a later frame arrives, so silence is a sign of it too."""
+        """DDS may report no loss while nothing at all arrives, so silence counts too."""
         subscription, now = self._cameras[camera], time.monotonic()
         if subscription.problem or not subscription.best_effort:
             self._awaited_since.pop(camera, None)

@@ -51,7 +51,7 @@ def test_wide_pixels_are_made_square(tmp_path):
     assert first_picture(video).shape == (48, 128, 3)
 
 
-def hdr_signal(srgb, transfer):
+def hdr_signal(srgb, transfer, full_range):
     """Y, Cb and Cr in ten bits, by BT.2087 and BT.2100, with white at 203 nits."""
     to_bt2020 = [[0.6274, 0.3293, 0.0433], [0.0691, 0.9195, 0.0114], [0.0164, 0.0880, 0.8956]]
     weights = np.array([0.2627, 0.6780, 0.0593])
@@ -65,20 +65,23 @@ def hdr_signal(srgb, transfer):
         signal = np.where(scene <= 1 / 12, np.sqrt(3 * scene), bright)
     luma = weights @ signal
     blue, red = (signal[2] - luma) / 1.8814, (signal[0] - luma) / 1.4746
-    return round(64 + 876 * luma), round(512 + 896 * blue), round(512 + 896 * red)
+    black, span, chroma = (0, 1023, 1023) if full_range else (64, 876, 896)
+    return round(black + span * luma), round(512 + chroma * blue), round(512 + chroma * red)
 
 
 @pytest.mark.parametrize("transfer", [HLG, PQ])
 @pytest.mark.parametrize("colour", [(190, 40, 30), (50, 160, 70)])
-def test_hdr_video_keeps_its_colours(tmp_path, transfer, colour):
+@pytest.mark.parametrize("full_range", [False, True])
+def test_hdr_video_keeps_its_colours(tmp_path, transfer, colour, full_range):
     frame = av.VideoFrame(64, 48, "yuv420p10le")
-    for plane, level in zip(frame.planes, hdr_signal(colour, transfer), strict=True):
+    for plane, level in zip(frame.planes, hdr_signal(colour, transfer, full_range), strict=True):
         plane.update(np.full(plane.buffer_size // 2, level, "<u2").tobytes())
     with av.open(tmp_path / "hdr.mp4", "w") as video:
         stream = video.add_stream("libx264", 1, {"qp": "1"}, width=64, height=48)
         context = stream.codec_context
         context.pix_fmt, context.color_trc = "yuv420p10le", transfer
         context.colorspace = context.color_primaries = 9
+        context.color_range = frame.color_range = 2 if full_range else 1
         video.mux([*stream.encode(frame), *stream.encode()])
     assert first_picture(tmp_path / "hdr.mp4")[24, 32].tolist() == pytest.approx(colour, abs=5)
 

@@ -6,19 +6,22 @@ from collections.abc import Collection
 from pathlib import Path
 
 import torch
-from huggingface_hub import snapshot_download
+from huggingface_hub import constants, snapshot_download
 from safetensors import SafetensorError, safe_open
 from torch import Tensor, nn
 
 from latentstream_ros.errors import InputError
 
 _NEEDED = ["*.json", "*.safetensors", "*.txt", "*.jinja", "*.model"]
+_LONGEST_WAIT = 86_400
 
 
 def model_folder(name: str) -> Path:
     """The folder itself, or a hub model's snapshot. A model that is cached needs no network."""
     if (folder := Path(name).expanduser()).is_dir():
         return folder
+    # The hub's HTTP client overflows on a timeout of weeks, which people set to mean none.
+    constants.HF_HUB_ETAG_TIMEOUT = min(constants.HF_HUB_ETAG_TIMEOUT, _LONGEST_WAIT)
     try:
         return _cached(name) or Path(snapshot_download(name, allow_patterns=_NEEDED))
     except Exception as error:

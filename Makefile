@@ -1,7 +1,7 @@
 SHELL := bash
 ENV := . scripts/env.sh &&
 
-.PHONY: setup demo test lint docs gpu-check
+.PHONY: setup demo test lint docs reader gpu-check
 
 setup:
 	@scripts/setup.sh
@@ -18,6 +18,9 @@ test: lint
 # Without `make setup`, this uses whichever Python is active, so that it needs no network or ROS.
 gpu-check:
 	[ ! -d .ws/install ] || . scripts/env.sh; PYTHONPATH=.:$$PYTHONPATH python scripts/gpu_check.py
+
+reader: setup
+	$(ENV) PYTHONPATH=.:$$PYTHONPATH python scripts/fit_reader.py
 
 docs: setup
 	$(ENV) python scripts/parameter_docs.py >docs/parameters.md

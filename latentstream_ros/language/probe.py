@@ -1,6 +1,7 @@
 """A small probe on SigLIP's word states that labels a sentence and finds its subjects.
 
-It is fitted to the worked examples the first time an encoder is used, and then cached.
+It is fitted to the worked examples. The default encoder's is shipped, and `make reader` fits that
+again. Any other is fitted the first time that its encoder is used, and then cached.
 """
 
 import contextlib
@@ -43,6 +44,7 @@ HEADS = {
     ),
 }
 
+SHIPPED = Path(__file__).with_name("fitted")
 _WIDTH = 128
 _MEMBERS = 3
 _EPOCHS = 8
@@ -81,11 +83,24 @@ class Probe(nn.Module):
         return heads, torch.stack(subjects).mean(0)
 
 
-def load_probe(encoder: Siglip) -> Probe:
-    recipe = [encoder.name, *corpus.sources()]
+def file_name(encoder_name: str) -> str:
+    """It changes with anything that would change the fit."""
+    recipe = [encoder_name, *corpus.sources()]
     recipe += [Path(source).read_text("utf-8") for source in (__file__, corpus.__file__)]
-    digest = hashlib.sha256("".join(recipe).encode()).hexdigest()[:16]
-    path = user_cache_path("latentstream") / f"reader-{digest}.safetensors"
+    return f"reader-{hashlib.sha256(''.join(recipe).encode()).hexdigest()[:16]}.safetensors"
+
+
+def ship_probe(encoder: Siglip) -> None:
+    """Fits the probe, in place of the one that is shipped."""
+    probe = _fit(encoder).half()
+    for old in SHIPPED.glob("*.safetensors"):
+        old.unlink()
+    _keep(probe, SHIPPED / file_name(encoder.name))
+
+
+def load_probe(encoder: Siglip) -> Probe:
+    name = file_name(encoder.name)
+    path = SHIPPED / name if (SHIPPED / name).exists() else user_cache_path("latentstream") / name
     try:
         probe = _read(path)
     except (OSError, SafetensorError, KeyError, RuntimeError):

@@ -32,7 +32,7 @@ GPU_MODELS = ["Qwen/Qwen3-VL-2B-Instruct", "Qwen/Qwen2.5-VL-7B-Instruct"]
 
 def profile_of_a_question(workload: Synthetic) -> str:
     config = workload.config.updated({"max_new_tokens": 1})
-    vlm = adapt(standins.random_model(config.models))
+    vlm = adapt(standins.random_model(config.models), graphs=True)
     models = Models(vlm, standins.random_encoder(config.models))
     moment = next(workload.moments(models, workload.policy.ingest))
     for _ in ("warming up", "kept"):
@@ -44,7 +44,7 @@ def profile_of_a_question(workload: Synthetic) -> str:
 
 
 def benchmark(model: str, folder: Path) -> None:
-    workload = Synthetic(9, Config().updated({"model": model}))
+    workload = Synthetic(9, Config().updated({"model": model, "cuda_graphs": True}))
     figures = measure(workload, random_weights=True, literal_frames=0, history_hours=0)
     name, text = model.rpartition("/")[2], json.dumps(figures, indent=2)
     print(text, flush=True)

@@ -45,7 +45,7 @@ def run(arguments: Namespace) -> int:
         blue = blue.resize((240, 320))
     parts: list[Part] = [red, blue, "Describe the images."]
     theirs = list(stock.prompt(parts).logits(_TOKENS))
-    model = adapt(stock)
+    model = adapt(stock, graphs=config.models.cuda_graphs)
     caveat = load_calibration(config.models, model).caveat
     print(f"{'WARN' if caveat else 'ok':<5}{'odds':<10}{caveat or 'these models are calibrated'}")
     if not isinstance(model, Backbone):

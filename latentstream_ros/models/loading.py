@@ -63,7 +63,7 @@ def load_model(config: ModelConfig) -> Model:
     return adapt(load_stock(config), graphs=config.cuda_graphs)
 
 
-def adapt(stock: StockModel, *, graphs: bool = True) -> Model:
+def adapt(stock: StockModel, *, graphs: bool = False) -> Model:
     """The family's adapter, which takes the weights over, or else the model as it is."""
     family = _family_of(stock.model.config)
     if family is None:

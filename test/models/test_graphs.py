@@ -101,7 +101,7 @@ def test_two_replies_to_one_turn_do_not_disturb_each_other():
 @on_cuda
 @each_family
 def test_graphs_give_the_latents_and_tokens_of_plain_passes(family):
-    model = adapt(tiny.stock(family))
+    model = adapt(tiny.stock(family), graphs=True)
     assert model.decoder.graphs.enabled
     model.record_graphs()
     for _ in ("recorded", "replayed"):
@@ -166,7 +166,7 @@ def test_the_encoder_and_the_model_record_side_by_side():
         texts = encoder.embed_texts([f"door {each}" for each in range(count)])
         return torch.vstack([texts, encoder.embed_with_regions(picture)[0]])
 
-    model, counts = adapt(tiny.stock("qwen2_5_vl")), range(1, 17)
+    model, counts = adapt(tiny.stock("qwen2_5_vl"), graphs=True), range(1, 17)
     with ThreadPoolExecutor(2) as threads:
         embedded = threads.map(embed, [encoders[0]] * len(counts), counts)
         model.record_graphs()

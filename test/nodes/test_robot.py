@@ -66,6 +66,7 @@ def test_find_gives_a_goal_and_rviz_its_markers(robot):
 
     (sighting,) = asyncio.run(find())
     assert (sighting.pose.navigable, sighting.pose.pose.position.x) == (True, 1)
+    assert sighting.image.data and not robot.client.find("a cat", with_images=False)[0].image.data
     markers = robot.listen(MarkerArray, "latentstream/markers")
     assert {marker.ns for marker in until(lambda: markers)[0].markers} >= {"places", "sightings"}
     assert robot.client.find("a giraffe") == []

@@ -67,6 +67,19 @@ def test_each_pass_compiles_as_one_graph_and_decoding_needs_only_one(family):
     assert shapes.count(1) == 1 < len(shapes)
 
 
+@each_family
+def test_no_pass_reads_anything_back_from_the_device(family):
+    """A tensor on the meta device has no values, so any attempt to read one raises."""
+    stock = tiny.stock(family)
+    stock.model.to("meta")
+    model = adapt(stock)
+    model.decoder.fixed_shapes = True
+    suffix = model.closing.clone().requires_grad_()
+    hidden = model.prompt([PICTURES[0], "What?"]).probe(suffix)
+    (gradient,) = torch.autograd.grad(hidden.sum(), suffix)
+    assert gradient.is_meta and gradient.shape == suffix.shape
+
+
 @settings(max_examples=15)
 @given(st.lists(st.integers(1, 300), min_size=2, max_size=3), st.booleans())
 def test_a_text_gives_the_same_states_however_it_is_cut_or_padded(lengths, padded):

@@ -23,6 +23,7 @@ endif()
 
 install(DIRECTORY config launch DESTINATION share/${PROJECT_NAME})
 install(PROGRAMS scripts/bin/camera_node scripts/bin/server DESTINATION lib/${PROJECT_NAME})
+install(FILES scripts/bin/node_starter.py DESTINATION lib/${PROJECT_NAME})
 install(PROGRAMS scripts/bin/latentstream DESTINATION bin)
 
 if(BUILD_TESTING)

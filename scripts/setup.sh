@@ -22,12 +22,11 @@ else
     missing "ROS 2 is not sourced, and its wheels need x86-64 Linux with Python 3.10 to 3.13; install ROS 2 and source its setup.bash"
 fi
 
-recipe=$(cat pyproject.toml scripts/ros-wheels.txt scripts/setup.sh | cksum)
+recipe=$(cat pyproject.toml scripts/{ros-wheels.txt,setup.sh,pip_install.sh} | cksum)
 if [ "$(cat .venv/.recipe 2>/dev/null)" != "$recipe" ]; then
   [ -x .venv/bin/pip ] || "$python" -m venv "${venv[@]}" .venv
   echo "Installing the Python packages into .venv; the first time, this is several GB."
-  # torch needs setuptools 77 or newer, and colcon one older than 80.
-  .venv/bin/pip install --quiet "setuptools>=77,<80" colcon-common-extensions "${ros[@]}" -e '.[dev]'
+  PATH="$PWD/.venv/bin:$PATH" scripts/pip_install.sh colcon-common-extensions "${ros[@]}" -e '.[dev]'
   if [ ${#ros[@]} -gt 0 ]; then
     # The wheels' CMake files name include folders of the machine that built them.
     numpy=$(.venv/bin/python -c 'import numpy; print(numpy.get_include())')
@@ -44,3 +43,6 @@ mkdir -p .ws
 python -m colcon --log-base .ws/log build --base-paths . --build-base .ws/build --install-base .ws/install \
   --symlink-install --cmake-args -DPython3_EXECUTABLE="$PWD/.venv/bin/python" >.ws/build.log 2>&1 ||
   { cat .ws/build.log; missing "colcon build failed"; }
+. .ws/install/local_setup.bash
+python -c 'import rclpy.type_support as ros, latentstream_ros.srv as srv; ros.check_for_type_support(srv.Ask)' ||
+  missing "the messages were built, but cannot be loaded; delete .venv and .ws, and name ROS's own Python with PYTHON=..."

@@ -13,7 +13,7 @@ lint: setup
 	$(ENV) ruff check . && ruff format --check . && mypy
 
 test: lint
-	$(ENV) python -m pytest -n 2 --dist loadgroup
+	$(ENV) OMP_NUM_THREADS=1 python -m pytest -n 2 --dist loadfile --no-loadscope-reorder
 
 # Without `make setup`, this uses whichever Python is active, so that it needs no network or ROS.
 gpu-check:

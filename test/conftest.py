@@ -1,6 +1,8 @@
+import hashlib
 import os
 
 import pytest
+from cachetools import cached
 from hypothesis import settings
 
 from latentstream_ros.config import Config
@@ -16,13 +18,10 @@ else:
     os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "LOCALHOST"
 
 
-@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """In a parallel run, one process has the real weights, and no file is split."""
+    """The files that need real weights go first, so that a parallel run ends on short ones."""
     with_weights = {item.path for item in items if "models" in item.fixturenames}
-    for item in items:
-        group = "weights" if item.path in with_weights else item.path.stem
-        item.add_marker(pytest.mark.xdist_group(group))
+    items.sort(key=lambda item: item.path not in with_weights)
 
 
 @pytest.fixture(autouse=True)
@@ -42,11 +41,19 @@ def disk(tmp_path):
 
 @pytest.fixture(scope="session")
 def models():
-    """The default models, with their real weights."""
+    """The default models, with their real weights. They work out each picture or text only once."""
     from latentstream_ros.query.policies import POLICIES
     from latentstream_ros.query.startup import load_models
 
-    return load_models(Config(), [POLICIES["default"]])
+    def pixels(picture):
+        return picture.size, hashlib.sha256(picture.tobytes()).digest()
+
+    models = load_models(Config(), [POLICIES["default"]])
+    encoder, vlm = models.encoder, models.vlm
+    encoder.embed_texts = cached({}, key=tuple)(encoder.embed_texts)
+    encoder.embed_with_regions = cached({}, key=pixels)(encoder.embed_with_regions)
+    vlm.encode = cached({}, key=pixels)(vlm.encode)
+    return models
 
 
 @pytest.fixture(scope="session")

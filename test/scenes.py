@@ -1,6 +1,5 @@
 """A real memory with a made-up encoder and a clock that the test sets."""
 
-import copy
 import functools
 import os
 
@@ -76,16 +75,3 @@ class Undecided:
 
     def generate(self, _):
         yield "Something.", 1.0
-
-
-def remembering_pictures(encoder):
-    """The same encoder, but it embeds each picture only once."""
-    vectors, quick = {}, copy.copy(encoder)
-
-    def embed_with_regions(picture):
-        if (pixels := picture.tobytes()) not in vectors:
-            vectors[pixels] = encoder.embed_with_regions(picture)
-        return vectors[pixels]
-
-    quick.embed_with_regions = embed_with_regions
-    return quick

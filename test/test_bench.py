@@ -25,7 +25,8 @@ def test_random_weights_have_the_published_sizes(name, billions):
     assert model.num_parameters() / 1e9 == pytest.approx(billions, abs=0.01)
 
 
-def test_doctor_and_bench_run_on_a_model_in_a_folder(capsys, tmp_path):
+def test_doctor_and_bench_run_on_a_model_in_a_folder(capsys, tmp_path, models, monkeypatch):
+    monkeypatch.setattr("latentstream_ros.query.startup.load_encoder", lambda _: models.encoder)
     stock = tiny.stock("qwen3_vl")
     stock.model.save_pretrained(tmp_path)
     stock.processor.save_pretrained(tmp_path)

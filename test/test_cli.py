@@ -86,10 +86,8 @@ def test_eval_compares_every_policy(run, tour, tmp_path):
         100,
         0,
     ]
-    assert [name for name, each in summaries.items() if each["evolved"]] == [
-        "default",
-        "latentstream",
-    ]
+    # `default` evolves only in doubt, and both of these answers are plain.
+    assert [name for name, each in summaries.items() if each["evolved"]] == ["latentstream"]
     page = (tmp_path / "report.html").read_text()
     assert (
         "&lt;script&gt;" in page

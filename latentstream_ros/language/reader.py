@@ -85,7 +85,9 @@ class Reader:
 
     def _reply(self, choice: str) -> str:
         odds = self._label(choice)[0]["reply"]
-        return max(odds, key=odds.__getitem__)
+        best = max(odds, key=odds.__getitem__)
+        # A yes and a no among the choices settle the question's form, so a guess must not count.
+        return "other" if best in ("yes", "no") and odds[best] < 0.5 else best
 
     def _label(self, text: str) -> tuple[dict[str, dict[str, float]], Subjects]:
         """The probability of every label, and the subjects."""

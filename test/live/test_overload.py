@@ -10,7 +10,7 @@ import pytest
 import tiny
 import torch
 from footage import keyframe, photo
-from scenes import Undecided, noise, plain_scene, remembering_pictures
+from scenes import Undecided, noise, plain_scene
 from waiting import until
 
 from latentstream_ros.clock import SECOND, Timeline
@@ -50,7 +50,7 @@ class Server:
         self.engine = Engine(Config().updated(settings), self.fatal.append, self.events.append)
         self.engine.open_memory(Timeline(lambda: round(self.second * SECOND)), folder)
         self.memory = self.engine.recorder.memory
-        self.encoder = Gated(models and remembering_pictures(models.encoder))
+        self.encoder = Gated(models and models.encoder)
         self.models = Models(Undecided(), self.encoder, models and models.reader, "it is a stub")
         self.engine._use(self.models)
 
@@ -89,6 +89,8 @@ def test_a_no_waits_for_the_backlog_until_its_deadline(serve, models):
     server = serve(models)
     server.see(COFFEE)
     server.index(1)
+    server.ask("Have you seen a cat?")
+    assert server.answers.get(timeout=30).text == "no"
     for second in range(100):
         server.see(CAT if second == 37 else COFFEE)
     server.ask("Have you seen a cat?", timeout=2)

@@ -19,6 +19,8 @@ from latentstream_ros.nodes.client import ServerError
 from latentstream_ros.nodes.names import EVENTS_QOS
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
+SAMPLE_RATE = 0.3
+"""Low enough for one slow core to index every frame, since a backlog holds back a no."""
 
 
 @pytest.fixture(scope="module")
@@ -31,13 +33,14 @@ def robot(tmp_path_factory, models):
             memory_dir=tmp_path_factory.mktemp("memory"),
             max_new_tokens=16,
             stale_after=120,
+            sample_rate=SAMPLE_RATE,
         )
         robot.wait_for_models()
         pose, poses = PoseStamped(), robot.node.create_publisher(PoseStamped, "pose", 1)
         pose.header.frame_id, pose.pose.position.x = "map", 1.0
         robot.node.create_timer(0.05, lambda: poses.publish(pose))
         robot.eye = robot.camera(photo("chelsea.png"))
-        robot.start("camera_node", pose_topic="pose")
+        robot.start("camera_node", pose_topic="pose", sample_rate=SAMPLE_RATE)
         until(lambda: int(robot.health("memory").get("frames", 0)) >= 2)
         robot.eye.picture = photo("motorcycle_left.png")
         until(lambda: robot.client.find("a motorcycle"))

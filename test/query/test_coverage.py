@@ -8,7 +8,7 @@ import tiny
 from footage import keyframe, photo
 from hypothesis import given
 from hypothesis import strategies as st
-from scenes import Undecided, remembering_pictures
+from scenes import Undecided
 
 from latentstream_ros.clock import SECOND, Timeline
 from latentstream_ros.config import Config
@@ -28,7 +28,7 @@ YES_NO = ("yes", "no")
 
 @pytest.fixture(scope="module")
 def quick(models):
-    return Models(Undecided(), remembering_pictures(models.encoder), models.reader, "it is a stub")
+    return Models(Undecided(), models.encoder, models.reader, "it is a stub")
 
 
 class Robot:

@@ -6,7 +6,6 @@ from types import SimpleNamespace
 import pytest
 from footage import keyframe, photo
 from PIL import ImageDraw
-from scenes import remembering_pictures
 
 from latentstream_ros.clock import SECOND, Timeline
 from latentstream_ros.config import Config
@@ -58,7 +57,8 @@ def test_each_kind_of_question(ask, question, choices, expected, scope, seconds)
     given = ask(question, choices)
     assert (given.status, given.scope) == (Status.OK, scope)
     # Latents serve the answers that the VLM gives, and not the checks of a search.
-    assert given.evolved == question.startswith("What")
+    # They are spared where it is sure, as it is of the choice here.
+    assert given.evolved == (question.startswith("What") and not choices)
     assert expected in given.text.lower()
     assert seconds[0] <= given.evidence[0].time / SECOND <= seconds[1]
 
@@ -134,7 +134,7 @@ def test_calendar_words_set_a_window(models):
     robot.see(photo("coffee.png"))
     assert robot.ask("Did you see a coffee yesterday?", YES_NO).scope == "past"  # No date yet.
     robot = Robot(models, CONFIG.updated({"sample_rate": 0.01}))
-    encoder, start = remembering_pictures(models.encoder), datetime(2027, 3, 9, 15, 1).timestamp()
+    encoder, start = models.encoder, datetime(2027, 3, 9, 15, 1).timestamp()
     cat, coffee = photo("chelsea.png"), photo("coffee.png")
     # A cat until midnight, and then a coffee until nine.
     for robot.second in range(int(start), int(start) + 18 * 3600, 300):
@@ -292,6 +292,14 @@ def test_a_thing_has_gone_only_from_the_place_where_it_was(models):
     for _ in range(2):
         robot.see(photo("rocket.jpg"))
     assert robot.ask("Has the cat left?", YES_NO).status == Status.UNSURE
+
+
+def test_a_sure_reply_is_not_evolved_unless_stall_is_zero(models):
+    memory = Memory(CONFIG, INGEST, Timeline(lambda: 0))
+    memory.take(keyframe(photo("chelsea.png"), 0), 0, models.encoder, models.vlm)
+    request = Request("Which animal is this?", ("a cat", "a horse"))
+    given = [answer(request, memory, models, CONFIG.updated({"stall": s})) for s in (0.5, 0)]
+    assert [(each.text, each.evolved) for each in given] == [("a cat", False), ("a cat", True)]
 
 
 def test_an_answer_is_never_ok_and_empty(ask, monkeypatch):

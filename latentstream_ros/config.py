@@ -86,7 +86,7 @@ class ModelConfig:
     )
     gpu_memory_gb: float = _setting(0.0, "Most GPU memory to use; 0 is all.", within=(0, 4096))
     cuda_graphs: bool = _setting(
-        True, "On a GPU, launch each pass as one CUDA graph. Off, answers are the same but slower."
+        False, "On a GPU, launch each pass as one CUDA graph. Run `make gpu-check` first."
     )
 
 

@@ -19,9 +19,9 @@ else:
 
 
 def pytest_collection_modifyitems(items):
-    """The files that need real weights go first, so that a parallel run ends on short ones."""
+    """Files with real weights or nodes go first, so that a parallel run ends on short ones."""
     with_weights = {item.path for item in items if "models" in item.fixturenames}
-    items.sort(key=lambda item: item.path not in with_weights)
+    items.sort(key=lambda item: item.path not in with_weights and item.path.parent.name != "nodes")
 
 
 @pytest.fixture(autouse=True)

@@ -135,11 +135,13 @@ def test_auto_goes_by_the_memory_of_the_gpu(gigabytes, name):
     assert name in model_name(ModelConfig(), gigabytes * 1e9)
 
 
-@pytest.mark.skipif(not has_fast_bfloat16(), reason="this CPU has no bfloat16 instructions")
-def test_a_packed_layer_gives_the_same_product_and_gradient():
+@pytest.mark.parametrize("dtype", [torch.bfloat16, torch.float32])
+def test_a_packed_layer_gives_the_same_product_and_gradient(dtype):
+    if dtype == torch.bfloat16 and not has_fast_bfloat16():
+        pytest.skip("this CPU has no bfloat16 instructions")
     torch.manual_seed(0)
-    linear = torch.nn.Linear(96, 160).bfloat16().requires_grad_(False)
-    rows, weights = torch.randn(1, 7, 96).bfloat16().requires_grad_(), torch.randn(1, 7, 160)
+    linear = torch.nn.Linear(96, 160).to(dtype).requires_grad_(False)
+    rows, weights = torch.randn(1, 7, 96).to(dtype).requires_grad_(), torch.randn(1, 7, 160)
     results = [layer(rows) for layer in (linear, PackedLinear(linear, differentiable=True))]
     gradients = [
         torch.autograd.grad((each * weights).sum(), rows)[0].float().flatten() for each in results

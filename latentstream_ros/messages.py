@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from latentstream_ros.camera.keyframe import Pose
 from latentstream_ros.errors import InputError
+from latentstream_ros.plan import Plan
 
 MAX_QUESTION = 2000
 MAX_CHOICES = 26
@@ -49,7 +50,7 @@ class UnansweredError(Exception):
 class Request:
     """`since` and `until` are memory times; `max_age` and `timeout` are seconds, with 0 unset."""
 
-    question: str
+    question: str = ""
     choices: tuple[str, ...] = ()
     min_probability: float = 0.0
     camera: str = ""
@@ -58,9 +59,15 @@ class Request:
     until: int | None = None
     max_age: float = 0.0
     timeout: float = 0.0
+    plan: Plan | None = None
+    """Sent in place of the question, which is then only a label."""
+    follows: str = ""
+    """The id of the earlier answer to which "it" refers."""
 
     def check(self) -> None:
-        if not self.question.strip():
+        if self.plan:
+            self.plan.check()
+        elif not self.question.strip():
             raise InputError("the question is empty")
         if (length := len(self.question)) > MAX_QUESTION:
             raise InputError(f"the question has {length} characters; the limit is {MAX_QUESTION}")
@@ -146,6 +153,10 @@ class Evidence:
     score: float = 0.0
     box: Box | None = None
     """The thing that was found, which is also drawn in the picture."""
+    position: tuple[float, ...] | None = None
+    """Where that thing is: x, y and z in the map frame of the current map."""
+    uncertainty: float = 0.0
+    """About how many metres `position` may be off."""
 
 
 @dataclass(frozen=True)
@@ -171,6 +182,10 @@ class Answer:
     probability: float = 0.0
     evidence: list[Evidence] = field(default_factory=list)
     coverage: Coverage = Coverage()
+    plan: Plan | None = None
+    """What was run; None under a policy that reads no questions, and for `find`."""
+    goal: Pose | None = None
+    """For `locate`: a pose that the robot held, near the thing and facing it, fit for Nav2."""
     scope: str = ""
     policy: str = ""
     evolved: bool = False

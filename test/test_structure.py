@@ -11,7 +11,7 @@ ROOT = Path(__file__).parent.parent
 SOURCES = sorted((ROOT / "latentstream_ros").rglob("*.py"))
 LAYERS = [
     {"errors", "clock"},
-    {"config", "paramfile"},
+    {"config", "paramfile", "plan"},
     {"camera"},
     {"messages"},
     {"models"},

@@ -21,8 +21,8 @@ from latentstream_ros.camera.rig import Rig
 from latentstream_ros.camera.rotation import rotations
 from latentstream_ros.clock import SECOND
 from latentstream_ros.errors import InputError
-from latentstream_ros.nodes.conversions import frame_id_of, to_keyframe
 from latentstream_ros.nodes.diagnostics import Health, publish_diagnostics
+from latentstream_ros.nodes.keyframes import frame_id_of, to_keyframe
 from latentstream_ros.nodes.managed import NO_CLOCK, ManagedNode, read_config, run
 from latentstream_ros.nodes.names import PREFIX
 from latentstream_ros.nodes.subscription import MatchedSubscription

@@ -10,7 +10,7 @@ from sensor_msgs.msg import CompressedImage
 from std_msgs.msg import Header
 
 from latentstream_ros import msg
-from latentstream_ros.camera.keyframe import FrameId, Keyframe, Pose
+from latentstream_ros.camera.keyframe import Pose
 from latentstream_ros.clock import SECOND, Timeline
 from latentstream_ros.messages import Answer, Box, Coverage, Evidence, Request, Status
 
@@ -43,29 +43,6 @@ def to_pose(pose: Pose | None, navigable: bool = False) -> msg.ViewPose:
 
 def from_pose(view: msg.ViewPose) -> Pose | None:
     return Pose.of(view.pose, view.frame_id, view.map_id) if view.known else None
-
-
-def to_keyframe(keyframe: Keyframe, now: int) -> msg.Keyframe:
-    return msg.Keyframe(
-        **keyframe.id._asdict(),
-        stamp=to_time(keyframe.stamp),
-        captured=keyframe.captured,
-        age=now - keyframe.captured,
-        jpeg=array.array("B", keyframe.jpeg),
-        pose=to_pose(keyframe.pose),
-        oldest_held=keyframe.held[0] if keyframe.held else 0,
-        newest_held=keyframe.held[-1] if keyframe.held else 0,
-    )
-
-
-def frame_id_of(message: Any) -> FrameId:
-    return FrameId(message.camera, message.run, message.seq)
-
-
-def from_keyframe(message: msg.Keyframe) -> Keyframe:
-    stamp, jpeg, pose = from_time(message.stamp), bytes(message.jpeg), from_pose(message.pose)
-    held = range(message.oldest_held, message.newest_held + 1) if message.newest_held else range(0)
-    return Keyframe(frame_id_of(message), stamp, message.captured, jpeg, pose, held)
 
 
 def from_request(message: Any, timeline: Timeline) -> Request:

@@ -17,8 +17,9 @@ from latentstream_ros.clock import SECOND
 from latentstream_ros.errors import InputError
 from latentstream_ros.live.engine import Engine
 from latentstream_ros.memory.coverage import Window, count_waiting
-from latentstream_ros.nodes.conversions import from_keyframe, memory_time
+from latentstream_ros.nodes.conversions import memory_time
 from latentstream_ros.nodes.diagnostics import Health, publish_diagnostics
+from latentstream_ros.nodes.keyframes import from_keyframe
 from latentstream_ros.nodes.managed import NO_CLOCK, ManagedNode
 from latentstream_ros.nodes.names import PREFIX
 

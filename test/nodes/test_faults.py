@@ -14,7 +14,8 @@ from waiting import until
 from latentstream_ros.clock import SECOND
 from latentstream_ros.memory.store import FrameStore
 from latentstream_ros.nodes.client import ServerError
-from latentstream_ros.nodes.conversions import to_keyframe, to_time
+from latentstream_ros.nodes.conversions import to_time
+from latentstream_ros.nodes.keyframes import to_keyframe
 
 PICTURE = photo("coffee.png")
 FRAME = keyframe(PICTURE, 0)

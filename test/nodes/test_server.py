@@ -95,6 +95,8 @@ def test_pictures_fifty_callers_cancel_and_ctrl_c_in_mid_answer(robot, light):
     time.sleep(1)
     held = frames(robot)
     calls = [caller.call_async(Ask.Request(question="Go on")) for caller in callers]
+    # The first BUSY shows that the queue is full, however slowly the server takes the calls in.
+    until(lambda: any(c.done() and c.result().answer.status == Answer.BUSY for c in calls), 60)
     until(lambda: frames(robot) > held + 2 and int(robot.health("model")["queue length"]) > 5)
     assert server.end() == 0 and "Traceback" not in server.log
     until(lambda: all(call.done() for call in calls), 10)

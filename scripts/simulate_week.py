@@ -30,7 +30,7 @@ from latentstream_ros.memory.store import FrameStore
 from latentstream_ros.messages import FindOptions, Request
 from latentstream_ros.models.regions import Regions, merge_patches
 from latentstream_ros.query.answering import answer
-from latentstream_ros.query.finding import as_policy
+from latentstream_ros.query.find import as_policy
 from latentstream_ros.query.inquiry import Models
 
 DAY = 86400

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from latentstream_ros.errors import InputError
-from latentstream_ros.language.categories import is_broad
+from latentstream_ros.query.seeing.vocabulary import is_broad
 from latentstream_ros.language.phrases import indefinite
 
 LEAST_EXAMPLES = 50

@@ -54,7 +54,7 @@ def consult(
         check_time(recording, at)
 
     from latentstream_ros.query.answering import answer
-    from latentstream_ros.query.finding import as_policy
+    from latentstream_ros.query.find import as_policy
     from latentstream_ros.query.inquiry import Hooks
     from latentstream_ros.query.policies import POLICIES
     from latentstream_ros.query.startup import load_models

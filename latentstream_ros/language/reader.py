@@ -1,101 +1,97 @@
-"""Reads a question with the text tower of the encoder that is loaded anyway."""
+"""Turns a question into a plan."""
 
+import functools
+import json
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from datetime import datetime
 
 import torch
+from safetensors import safe_open
 
-from latentstream_ros.language import grammar
-from latentstream_ros.language.amounts import find_amount
-from latentstream_ros.language.corpus import normalise
-from latentstream_ros.language.durations import find_duration
-from latentstream_ros.language.exclusions import Exclusion, find_exclusion
-from latentstream_ros.language.negation import affirm
-from latentstream_ros.language.probe import HEADS, load_probe
-from latentstream_ros.language.reading import Reading
-from latentstream_ros.language.remarks import without_remarks
-from latentstream_ros.language.states import with_state_in_subject
-from latentstream_ros.language.subjects import Subjects
-from latentstream_ros.models.siglip import Siglip
+from latentstream_ros.errors import InputError
+from latentstream_ros.language.labels import HEADS
+from latentstream_ros.language.planning import Labelled, UnreadError, plan_of, with_window
+from latentstream_ros.language.tagger import FITTED, TEXT_MODEL, Tagger
+from latentstream_ros.models.weights import model_folder
+from latentstream_ros.plan import OPERATIONS, Plan
 
-_SURE = 0.75
-_OF_TIME = ("when", "lasting", "often")
-_NEVER_POLAR = (*_OF_TIME, "where", "beside", "summary")
+_SURE = 0.6
+"""The least probability of a label on which the answer turns."""
+_SAME_NEED = 0.55
+"""The least cosine between two wordings of one need."""
+_NEVER_POLAR = ("describe", "locate", "distance", "direction", "when", "duration", "neighbour")
+_NEVER_AMONG_CHOICES = ("exists", "verify", "distance", "direction", "name", "unsupported")
+
+
+@dataclass(frozen=True)
+class Reading:
+    plan: Plan
+    doubt: str = ""
+    """Why the plan may not be what was asked; empty if the reader is sure."""
 
 
 class Reader:
-    def __init__(self, encoder: Siglip) -> None:
-        self._encoder = encoder
-        self._probe = load_probe(encoder)
-        find_duration("")
+    """Any thread may use it."""
 
-    def gist(self, question: str) -> str:
-        """What there is to `read` of a question that comes with remarks."""
-        return without_remarks(question, lambda text: self.read(text).subjects.phrases())
+    def __init__(self, tagger: Tagger) -> None:
+        with safe_open(FITTED, "pt") as file:
+            names = file.keys()
+            weights = {name: file.get_tensor(name).float() for name in names}
+            self._things_for_needs = json.loads(file.metadata()["things"])
+        self._needs = weights.pop("needs")
+        tagger.fitted.load_state_dict(weights)
+        self._tagger = tagger.eval().requires_grad_(False)
+        self.meaning_of = functools.lru_cache(256)(self._meaning_of)
 
-    def read(self, question: str, choices: Sequence[str] = ()) -> Reading:
-        exclusion = find_exclusion(question) or Exclusion((), question)
-        reading = replace(self._read_counting(exclusion.rest, choices), excluded=exclusion.things)
-        return grammar.as_listing(reading, exclusion.rest)
+    @classmethod
+    def load(cls) -> "Reader":
+        with torch.random.fork_rng([]):
+            return cls(Tagger(model_folder(TEXT_MODEL)))
 
-    def _read_counting(self, question: str, choices: Sequence[str]) -> Reading:
-        if amount := find_amount(question):
-            reading = self._read_positively(amount.rest, choices)
-            if reading.polar and reading.kind in ("present", "seen") and reading.subjects.whole:
-                return replace(reading, amount=amount)
-        return self._read_positively(question, choices)
+    def read(
+        self, question: str, choices: Sequence[str] = (), today: datetime | None = None
+    ) -> Reading:
+        """Without `today`, as in a video, words of the calendar set no window."""
+        heads, spans = self._tagger.label(question)
+        labels = {head: max(odds, key=odds.__getitem__) for head, odds in heads.items()}
+        polar = {"yes", "no"} <= set(map(self.meaning_of, choices))
+        if choices:
+            # The choices settle the form, and so rule out the operations that cannot take it.
+            barred = (*_NEVER_POLAR, "summarise", "name") if polar else _NEVER_AMONG_CHOICES
+            labels["op"] = max((op for op in HEADS["op"] if op not in barred), key=heads["op"].get)
+            labels["yn"] = "yn" if polar else ""
+        labelled = Labelled(question, labels, spans)
+        plan = plan_of(labelled)
+        if labels["subject"] == "need" and plan.things and plan.op in ("locate", "exists"):
+            plan = replace(plan, things=self._things_for(" ".join(plan.things)), text="")
+        guessing = bool(choices) and not polar
+        if guessing and len(plan.things) < OPERATIONS[plan.op]:
+            plan = replace(plan, op="describe", text=question)
+        try:
+            plan = with_window(plan, labelled, today)
+            plan.check()
+        except (UnreadError, InputError) as error:
+            return Reading(plan, str(error))
+        return Reading(plan, "" if guessing else _doubt(plan, heads, labels))
 
-    def _read_positively(self, question: str, choices: Sequence[str]) -> Reading:
-        if affirmed := affirm(question):
-            reading = self._read(affirmed.question, choices)
-            if not (reading.kind in ("seen", "past", *_OF_TIME) and reading.subjects.whole):
-                affirmed = affirmed.at_one_moment()
-            # "Which cup is not full?" is no denial of "Which cup is full?".
-            if reading.polar or (reading.kind in _OF_TIME and not affirmed.negated):
-                return replace(reading, affirmed=affirmed)
-        return self._read(with_state_in_subject(question), choices)
-
-    def _read(self, question: str, choices: Sequence[str]) -> Reading:
-        heads, subjects = self._label(question)
-        best = {head: max(odds, key=odds.__getitem__) for head, odds in heads.items()}
-        replies = tuple(self._reply(choice) for choice in choices)
-        polar = {"yes", "no"} <= set(replies) if choices else best["form"] == "polar"
-        # Choices settle the form, and so rule out the kinds that cannot take it.
-        barred = () if not choices else _NEVER_POLAR if polar else ("seen", "present")
-        left = grammar.possible(heads["kind"].keys() - barred, subjects.text)
-        kinds = {kind: odds for kind, odds in heads["kind"].items() if kind in left}
-        reading = Reading(
-            kind=max(kinds, key=kinds.__getitem__),
-            about_now=(kinds.get("now", 0) + kinds.get("present", 0)) / sum(kinds.values()),
-            subjects=subjects,
-            polar=polar,
-            end=best["end"],
-            # "The minute hand" is a thing, not a stretch of time.
-            duration=None
-            if any(map(find_duration, subjects.phrases()))
-            else find_duration(question),
-            sense=best["sense"] if heads["sense"][best["sense"]] > _SURE else "within",
-            change=best["change"],
-            baseline=best["baseline"],
-            named=bool(best["focus"]),
-            same=bool(best["sameness"]),
-            replies=replies,
-        )
-        return grammar.corrected(reading)
-
-    def _reply(self, choice: str) -> str:
-        odds = self._label(choice)[0]["reply"]
+    def _meaning_of(self, choice: str) -> str:
+        """One of the labels of the head `choice`."""
+        odds = self._tagger.label(choice)[0]["choice"]
         best = max(odds, key=odds.__getitem__)
-        # A yes and a no among the choices settle the question's form, so a guess must not count.
-        return "other" if best in ("yes", "no") and odds[best] < 0.5 else best
+        return best if odds[best] > _SURE else "other"
 
-    def _label(self, text: str) -> tuple[dict[str, dict[str, float]], Subjects]:
-        """The probability of every label, and the subjects."""
-        text = normalise(text) or "?"
-        ids, offsets = self._encoder.tokenize(text)
-        logits, subject = self._probe(self._encoder.word_states(torch.tensor([ids])))
-        heads = {
-            head: dict(zip(labels, logits[head][0].softmax(0).tolist(), strict=True))
-            for head, labels in HEADS.items()
-        }
-        return heads, Subjects.find(text, offsets, subject[0].tolist())
+    def _things_for(self, need: str) -> tuple[str, ...]:
+        """What meets the likest known need. SigLIP can make something of any other as it stands."""
+        cosine, at = (self._needs @ self._tagger.embed([need])[0]).max(0)
+        return tuple(self._things_for_needs[at]) if cosine > _SAME_NEED else (need,)
+
+
+def _doubt(plan: Plan, heads: dict[str, dict[str, float]], labels: dict[str, str]) -> str:
+    matters = {"op": "what is asked"}
+    if plan.is_yes_or_no:
+        matters |= {"not": "whether it is negative", "lacking": "whether it means always"}
+    if plan.op == "exists" and not (plan.since_ago or plan.until_ago or plan.opening):
+        matters["scope"] = "whether it is about now"
+    unclear = (what for head, what in matters.items() if heads[head][labels[head]] < _SURE)
+    return next((f"it is not clear {what}" for what in unclear), "")

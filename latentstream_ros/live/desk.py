@@ -9,7 +9,7 @@ from latentstream_ros.config import QueryConfig
 from latentstream_ros.live.ticket import Ticket
 from latentstream_ros.live.worker import QUESTION, Worker
 from latentstream_ros.messages import Answer, Request, Status
-from latentstream_ros.query.claims import backlog_message
+from latentstream_ros.query.coverage import backlog_message
 from latentstream_ros.query.inquiry import Hooks
 
 Solve = Callable[[Request, Hooks, Ticket], Answer]

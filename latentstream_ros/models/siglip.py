@@ -13,7 +13,7 @@ from open_clip.transform import PreprocessCfg, image_transform_v2
 from PIL.Image import Image
 from tokenizers import Tokenizer
 from torch import Tensor
-from torch.nn.functional import adaptive_avg_pool2d, layer_norm, normalize
+from torch.nn.functional import adaptive_avg_pool2d, normalize
 
 from latentstream_ros.errors import InputError
 from latentstream_ros.models.graphs import Function, Graphs
@@ -30,7 +30,7 @@ _EVERYDAY = (
     "a face, a tree, grass, a road, a building, a fence, the sky, a wheel, a pole, a machine, "
     "a tool, a toy, a plate, a jar, fruit, an animal, a vehicle, a room, a shadow"
 )
-_WORD_LAYERS = [0, 2, 5]
+
 _VOCABULARY = "text.token_embedding.weight"
 
 
@@ -113,22 +113,6 @@ class Siglip:
         """Its product with a picture's vector is SigLIP's log-odds of one caption over another."""
         first, second = self.embed_texts([f"a photo of {thing}", f"a photo of {over}"])
         return self._scale * (first - second)
-
-    def tokenize(self, text: str) -> tuple[list[int], list[tuple[int, int]]]:
-        """The text's token ids, and their characters. A long text keeps its end, the question."""
-        tokens = self._tokenizer.encode(text, add_special_tokens=False)
-        return tokens.ids, tokens.offsets
-
-    def word_states(self, ids: Tensor) -> Tensor:
-        """What the text tower's lower half makes of each token: (texts, tokens, features)."""
-        with torch.cuda.stream(self._stream):
-            states = self._model.text.forward_intermediates(
-                ids.to(self._hardware.device),
-                indices=_WORD_LAYERS,
-                stop_early=True,
-                intermediates_only=True,
-            )["text_intermediates"]
-            return _finite(torch.cat([layer_norm(each, each.shape[-1:]) for each in states], -1))
 
     def _run(self, function: Function, given: Tensor) -> list[Tensor]:
         with torch.cuda.stream(self._stream):

@@ -26,7 +26,7 @@ from latentstream_ros.nodes.display import Display
 from latentstream_ros.nodes.managed import ManagedNode
 from latentstream_ros.nodes.names import PREFIX
 from latentstream_ros.nodes.watching import WatchServices
-from latentstream_ros.query.finding import as_policy
+from latentstream_ros.query.find import as_policy
 
 _DEEP = QoSProfile(depth=256)
 """A request that DDS dropped would never get its status."""

@@ -16,10 +16,16 @@ from latentstream_ros.memory.snapshot import Snapshot
 from latentstream_ros.memory.store import Frame
 from latentstream_ros.messages import Answer, Evidence, Request, Status, UnansweredError
 from latentstream_ros.models.numerics import require_finite
-from latentstream_ros.query.claims import BacklogError, require_complete
-from latentstream_ros.query.inquiry import Finding, Hooks, Inquiry, Models
+from latentstream_ros.query.coverage import BacklogError, require_complete
+from latentstream_ros.query.inquiry import Inquiry
+from latentstream_ros.query.finding import Finding
+from latentstream_ros.memory.index import History
+from latentstream_ros.query.conversation import Conversation
+from latentstream_ros.query.resources import Hooks, Models
+from latentstream_ros.query.recall.reading import keep_for_follow_ups, read
+from latentstream_ros.query.recall.selecting import select
 from latentstream_ros.query.policies import POLICIES, Policy
-from latentstream_ros.query.sight import require_frames, stale_limit
+from latentstream_ros.query.freshness import require_frames, stale_limit
 
 _THUMBNAIL = (320, 320)
 _BOX_COLOUR = "#ffe600"
@@ -40,65 +46,89 @@ def answer(
     """
     policy = policy or POLICIES[config.query.policy]
     received = received or time.perf_counter()
-    hooks = hooks or Hooks()
-    snapshot = memory.snapshot()
-    inquiry = _open(request, policy, snapshot, memory, models, config, hooks)
+    inquiry = _open(request, policy, memory, models, config, hooks or Hooks())
     result = Answer(request.question, policy=config.query.policy)
-    if len(inquiry.history):
-        result.newest_frame_age = (snapshot.now - int(inquiry.history.times[-1])) / SECOND
     try:
         request.check()
+        inquiry = read(inquiry) if policy.reads_questions else _without_plan(inquiry)
         require_frames(inquiry)
-        finding = _find(policy, inquiry)
-        result.first_token_time = (inquiry.first_token or time.perf_counter()) - received
-        scores = finding.scores or [finding.probability] * len(finding.frames)
-        result.evidence = [
-            _evidence(inquiry, *each) for each in zip(finding.frames, scores, strict=True)
-        ]
-        result.probability = finding.probability
-        _require_confidence(finding, inquiry)
-        result.status, result.text, result.choice = Status.OK, finding.text, finding.choice
-        if policy.estimator and config.evolution.evolve and models.no_latents:
-            result.message = f"answered without evolution: {models.no_latents}"
-        if inquiry.first_token is None:
-            hooks.on_text(finding.text)
+        inquiry = select(inquiry) if policy.reads_questions else inquiry
+        finding = _find(policy, inquiry)  # Latents evolve when the VLM is first asked.
+        result.first_token_time = (inquiry.vlm.first_token or time.perf_counter()) - received
+        _conclude(result, finding, inquiry, policy)
     except InputError as error:
         result.status, result.message = Status.INVALID, str(error)
     except UnansweredError as error:
         result.status, result.message = error.status, str(error)
         if isinstance(error, BacklogError):
             result.still_waiting = error.still_waiting
-    result.coverage = coverage_of(snapshot, _window_of(inquiry))
-    result.tokens = len(inquiry.token_odds)
-    result.scope, result.relevance = inquiry.scope, inquiry.relevance
-    if inquiry.evolution:
-        result.evolved, result.reward_gain = True, inquiry.evolution.gain
+    _add_record(result, inquiry)
     result.total_time = time.perf_counter() - received
     result.first_token_time = result.first_token_time or result.total_time
     return result
 
 
 def _open(
-    request: Request,
-    policy: Policy,
-    snapshot: Snapshot,
-    memory: Memory,
-    models: Models,
-    config: Config,
-    hooks: Hooks,
+    request: Request, policy: Policy, memory: Memory, models: Models, config: Config, hooks: Hooks
 ) -> Inquiry:
-    estimator = policy.estimator
+    """Within the request's own limits."""
+    estimator, snapshot = policy.estimator, memory.snapshot()
     if estimator and config.evolution.estimator == "auto":
         evolution = dataclasses.replace(config.evolution, estimator=estimator)
         config = dataclasses.replace(config, evolution=evolution)
-    history = snapshot.history.of_camera(request.camera) if request.camera else snapshot.history
-    with_latents = bool(estimator) and config.evolution.evolve and not models.no_latents
-    bank, window = snapshot.bank, Window(request.camera)
-    inquiry = Inquiry(
-        request, snapshot, history, bank, memory, models, config, hooks, with_latents, window
+    vlm = Conversation(
+        memory,
+        models,
+        config,
+        hooks,
+        with_latents=bool(estimator) and config.evolution.evolve and not models.no_latents,
+        careful=policy.careful,
+        evolves_only_in_doubt=policy.evolves_only_in_doubt,
     )
-    inquiry.careful, inquiry.evolves_only_in_doubt = policy.careful, policy.evolves_only_in_doubt
+    history, window = _filmed(snapshot, request.camera), Window(request.camera)
+    inquiry = Inquiry(
+        request, snapshot, memory, models, config, hooks, vlm, history, snapshot.bank, window
+    ).between(request.since, request.until)
+    return dataclasses.replace(inquiry, scope="now") if request.scope == "now" else inquiry
+
+
+def _filmed(snapshot: Snapshot, camera: str) -> History:
+    return snapshot.history.of_camera(camera) if camera else snapshot.history
+
+
+def _without_plan(inquiry: Inquiry) -> Inquiry:
+    if inquiry.request.plan:
+        raise InputError(f"a plan needs the policy default, not {inquiry.config.query.policy}")
     return inquiry
+
+
+def _conclude(result: Answer, finding: Finding, inquiry: Inquiry, policy: Policy) -> None:
+    scores = finding.scores or [finding.probability] * len(finding.frames)
+    result.evidence = [
+        _evidence(inquiry, *each) for each in zip(finding.frames, scores, strict=True)
+    ]
+    result.probability = finding.probability
+    _require_confidence(finding, inquiry, policy)
+    result.status, result.text, result.choice = Status.OK, finding.text, finding.choice
+    result.goal = finding.goal
+    if policy.estimator and inquiry.config.evolution.evolve and inquiry.models.no_latents:
+        result.message = f"answered without evolution: {inquiry.models.no_latents}"
+    if inquiry.vlm.first_token is None:
+        inquiry.hooks.on_text(finding.text)
+    if inquiry.plan:
+        keep_for_follow_ups(inquiry, result.id, finding)
+
+
+def _add_record(result: Answer, inquiry: Inquiry) -> None:
+    """What was run and what was searched, whatever the status."""
+    snapshot, vlm = inquiry.snapshot, inquiry.vlm
+    if len(filmed := _filmed(snapshot, inquiry.request.camera)):
+        result.newest_frame_age = (snapshot.now - int(filmed.times[-1])) / SECOND
+    result.plan, result.scope = inquiry.plan, inquiry.scope
+    result.coverage = coverage_of(snapshot, _window_of(inquiry))
+    result.tokens, result.relevance = len(vlm.token_odds), inquiry.searched.relevance
+    if vlm.evolution:
+        result.evolved, result.reward_gain = True, vlm.evolution.gain
 
 
 def _find(policy: Policy, inquiry: Inquiry) -> Finding:
@@ -120,10 +150,10 @@ def _window_of(inquiry: Inquiry) -> Window:
     return inquiry.window.narrowed(fresh_since, None)
 
 
-def _require_confidence(finding: Finding, inquiry: Inquiry) -> None:
+def _require_confidence(finding: Finding, inquiry: Inquiry, policy: Policy) -> None:
     request = inquiry.request
     toss_up = finding.probability < math.exp(inquiry.least_odds) * finding.rival
-    if toss_up and inquiry.careful:
+    if toss_up and policy.careful:
         raise UnansweredError(
             Status.UNSURE,
             f"it is a toss-up: {finding.text!r} has a probability of {finding.probability:.2f}",

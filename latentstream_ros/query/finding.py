@@ -1,50 +1,40 @@
-"""Sightings of a thing, without the VLM unless it is asked to check them."""
+"""What a policy concluded."""
 
-import itertools
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.special import expit
+from scipy.special import softmax
 
-from latentstream_ros.errors import InputError
-from latentstream_ros.language.writing import words_sought
-from latentstream_ros.messages import FindOptions
-from latentstream_ros.query.claims import require_complete
-from latentstream_ros.query.inquiry import Finding, Inquiry
-from latentstream_ros.query.policies import POLICIES, Policy
-from latentstream_ros.query.seeing.colour import keep_to_colour
-from latentstream_ros.query.seeing.search import Search, Sighting
+from latentstream_ros.camera.keyframe import Pose
+from latentstream_ros.memory.index import Floats
+from latentstream_ros.memory.store import Frame
 
 
-def as_policy(options: FindOptions) -> Policy:
-    """A search runs through `answer`, and its sightings are the answer's evidence."""
-    return Policy(lambda inquiry: _find(inquiry, options), POLICIES["semantic"].ingest)
+@dataclass(frozen=True)
+class Finding:
+    """An answer, and the frames that show it, the most telling first."""
 
+    text: str
+    frames: Sequence[Frame] = ()
+    choice: int = -1
+    probability: float = 0.0
+    scores: Sequence[float] = ()
+    """For a search: the probability that each frame shows the thing."""
+    rival: float = 0.0
+    """The probability of the likeliest other answer, where answers can be listed."""
+    goal: Pose | None = None
 
-def _find(inquiry: Inquiry, options: FindOptions) -> Finding:
-    options.check()
-    if not (inquiry.models.encoder and inquiry.memory.ingest.embeddings):
-        raise InputError(
-            f"find needs SigLIP, which the policy {inquiry.config.query.policy} leaves out"
-        )
-    keep_to_colour(inquiry)
-    text = inquiry.request.question.strip()
-    found = _sightings(inquiry, text, options)
-    if not found and text.isupper() and not words_sought(text):
-        found = _sightings(inquiry, f'"{text}"', options)  # Capitals may be those of a sign.
-    if not found:
-        require_complete(inquiry)
-    scores = [float(expit(each.log_odds)) for each in found]
-    return Finding("", [each.frame for each in found], scores=scores)
+    @classmethod
+    def likeliest(
+        cls, choices: Sequence[str], log_odds: Floats, frames: Sequence[Frame]
+    ) -> "Finding":
+        best = int(log_odds.argmax())
+        rival, probability = np.sort(np.append(softmax(log_odds), 0))[-2:].tolist()
+        return cls(choices[best], frames, best, probability, rival=rival)
 
-
-def _sightings(inquiry: Inquiry, thing: str, options: FindOptions) -> list[Sighting]:
-    history = inquiry.history
-    near = np.ones(len(history), bool)
-    if options.radius:
-        mapped = history.in_map(inquiry.config.camera.map_frame, inquiry.memory.map_id)
-        close = np.hypot(*(mapped.places - options.near).T) <= options.radius
-        near = np.isin(history.ids, mapped.ids[close])
-    if not near.any():
-        return []
-    search = Search(inquiry, thing, among=near, with_vlm=options.verify)
-    return list(itertools.islice(search.sightings(options.order), options.count))
+    def doubted(self, trust: float, answers: int) -> "Finding":
+        """With its premise only that likely. Without the premise, any answer is a guess."""
+        guess = (1 - trust) / answers if answers else 0.0
+        probability, rival = (trust * each + guess for each in (self.probability, self.rival))
+        return replace(self, probability=probability, rival=rival)

@@ -51,8 +51,8 @@ class Gate:
 
     def opens(self, request: Request, snapshot: Snapshot, memory: Memory, models: Models) -> bool:
         if self._target is None and models.reader and models.encoder:
-            reading = models.reader.read(models.reader.gist(request.question), request.choices)
-            subject = reading.subjects.whole or request.question
+            plan = request.plan or models.reader.read(request.question, request.choices).plan
+            subject = plan.things[0] if plan.things else plan.text or request.question
             self._target = Target.of(subject, models.encoder)
         previous, glances, opens = self._previous, {}, self._asked is None
         for camera in (name for name in snapshot.history.cameras if request.camera in ("", name)):

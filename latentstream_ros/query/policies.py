@@ -11,8 +11,10 @@ from latentstream_ros.memory.memory import Ingest
 from latentstream_ros.messages import Status, UnansweredError
 from latentstream_ros.models.protocols import LatentModel
 from latentstream_ros.query import wrws
-from latentstream_ros.query.inquiry import Finding, Inquiry, View
-from latentstream_ros.query.recall.route import recall
+from latentstream_ros.query.conversation import View
+from latentstream_ros.query.finding import Finding
+from latentstream_ros.query.inquiry import Inquiry
+from latentstream_ros.query.recall.operations import recall
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,7 @@ class Policy:
     estimator: str | None = None
     """What `auto` means for evolution; None for a policy without latents."""
     reads_questions: bool = False
+    """Whether it works from a plan."""
     careful: bool = False
     """Whether it declines a toss-up and holds back babble. The papers' methods do neither."""
     evolves_only_in_doubt: bool = False
@@ -52,7 +55,7 @@ def _all_of_hsm(inquiry: Inquiry) -> Finding:
     tiers, blocks = zip(*inquiry.bank.blocks, strict=True)
     newest = inquiry.frames(inquiry.history[-1:])
     return inquiry.decode(
-        View([block.tokens for block in blocks], tiers), inquiry.request.question, newest
+        View([block.tokens for block in blocks], tiers, inquiry.bank), inquiry.request.question, newest
     )
 
 

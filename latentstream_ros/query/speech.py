@@ -3,8 +3,8 @@
 import re
 from collections.abc import Callable
 
-from latentstream_ros.language.corpus import normalise
-from latentstream_ros.language.phrases import FUNCTION_WORDS
+from latentstream_ros.language.phrases import normalise
+from latentstream_ros.query.seeing.vocabulary import FUNCTION_WORDS
 
 TO_END_A_WORD = 6
 """The tokens by which a reply may pass its limit, so as not to stop in mid-word."""
@@ -22,6 +22,12 @@ def agree(first: str, second: str, question: str) -> bool:
     """Whether two replies share anything that they did not take from the question."""
     ours, theirs = (telling_words(each) - telling_words(question) for each in (first, second))
     return bool(ours & theirs) or ours == theirs
+
+
+def says_the_same(text: str, earlier: str) -> bool:
+    """Whether most of its telling words have been said already."""
+    words = telling_words(text)
+    return len(words & telling_words(earlier)) > 0.75 * len(words)
 
 
 def continues_word(text: str, piece: str) -> bool:

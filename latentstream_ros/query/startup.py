@@ -35,7 +35,7 @@ def load_models(config: Config, needs: Collection[Policy], *, with_vlm: bool = T
         load_calibration(config.models, None)  # A bad file is reported before the long wait.
     # The largest comes last, so that the others' passing needs do not add to the peak.
     encoder = load_encoder(config.models) if any(p.ingest.embeddings for p in needs) else None
-    reader = Reader(encoder) if encoder and any(p.reads_questions for p in needs) else None
+    reader = Reader.load() if any(p.reads_questions for p in needs) else None
     release_heap()
     vlm = load_model(config.models) if with_vlm else None
     no_latents = "" if isinstance(vlm, LatentModel) else "the model's insides are out of reach"

@@ -13,7 +13,7 @@ from latentstream_ros.messages import Answer, Evidence, Request, Status, Unanswe
 from latentstream_ros.query.answering import answer
 from latentstream_ros.query.gate import Gate
 from latentstream_ros.query.inquiry import Hooks, Models
-from latentstream_ros.query.sight import blindness, stale_limit
+from latentstream_ros.query.freshness import blindness, stale_limit
 
 MAX_WATCHES = 64
 MAX_COOLDOWN = 3600

@@ -17,7 +17,7 @@ from latentstream_ros.memory.memory import Ingest, Memory
 from latentstream_ros.memory.store import FrameStore
 from latentstream_ros.messages import FindOptions, Request, Status
 from latentstream_ros.query.answering import answer
-from latentstream_ros.query.finding import as_policy
+from latentstream_ros.query.find import as_policy
 from latentstream_ros.query.inquiry import Hooks, Models
 from latentstream_ros.replay.saved import index_backlog
 

@@ -1,1 +1,1 @@
-"""The `default` policy: a way of looking things up for each kind of question."""
+"""The default policy: from a plan to an answer."""

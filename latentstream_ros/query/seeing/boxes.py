@@ -4,12 +4,15 @@ import numpy as np
 from PIL.Image import Image
 
 from latentstream_ros.memory.index import Floats
+from latentstream_ros.memory.store import Frame
 from latentstream_ros.messages import Box
 from latentstream_ros.models.regions import Regions
 
 _NEARLY_BEST = 0.7
 """How far from the median region to the best one a region must score, to be part of the thing."""
 _TOUCHING = 0.02
+_SURROUNDINGS = 1.6
+_CLOSE_ENOUGH = 0.5
 _LEAST_SIDE = 0.35
 """Of a close-up, as a share of the picture's longer side. A tighter one loses the context."""
 
@@ -33,6 +36,15 @@ def close_up_of(box: Box, size: tuple[int, int], margin: float = 0) -> Box:
     shape = np.minimum(side / pixels, 1)
     corner = np.clip((low + high - shape) / 2, 0, 1 - shape)
     return Box(*corner.tolist(), *(corner + shape).tolist())
+
+
+def close_up_round(frame: Frame) -> Image | None:
+    """The frame's thing with its surroundings, unless that is most of the frame anyway."""
+    if not frame.box:
+        return None
+    picture = frame.picture()
+    place = close_up_of(frame.box, picture.size, _SURROUNDINGS)
+    return crop(picture, place) if place.area < _CLOSE_ENOUGH else None
 
 
 def crop(picture: Image, box: Box) -> Image:

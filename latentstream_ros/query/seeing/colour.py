@@ -1,10 +1,11 @@
 """A grey camera has no opinion on colour."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from latentstream_ros.language.colours import turns_on_colour
+from latentstream_ros.query.seeing.vocabulary import turns_on_colour
 from latentstream_ros.memory.store import Frame
 from latentstream_ros.messages import Status, UnansweredError
 from latentstream_ros.query.inquiry import Inquiry
@@ -18,19 +19,19 @@ def is_grey(frame: Frame) -> bool:
     return bool(np.ptp(np.asarray(frame.picture().reduce(4)), axis=2).max() <= _CODEC_NOISE)
 
 
-def keep_to_colour(inquiry: Inquiry) -> None:
+def in_colour(inquiry: Inquiry) -> Inquiry:
     """Leaves the grey cameras out of a question that turns on colour."""
     if not _needs_colour(inquiry):
-        return
+        return inquiry
     history = inquiry.history
-    in_colour = np.zeros(len(history), bool)
+    coloured = np.zeros(len(history), bool)
     for camera in np.unique(history.rows["camera"]):
         own = np.flatnonzero(history.rows["camera"] == camera)
         spread = own[np.linspace(len(own) - 1, 0, _SAMPLES).astype(int)]
-        in_colour[own] = not all(map(is_grey, inquiry.frames(history[spread])))
-    if not in_colour.any():
+        coloured[own] = not all(map(is_grey, inquiry.frames(history[spread])))
+    if not coloured.any():
         raise _no_colour()
-    inquiry.history = history[in_colour]
+    return replace(inquiry, history=history[coloured])
 
 
 def require_colour(inquiry: Inquiry, evidence: Sequence[Frame]) -> None:
@@ -44,7 +45,8 @@ def _needs_colour(inquiry: Inquiry) -> bool:
     if request.choices and not inquiry.may_decline:
         return False
     among_colours = len(request.choices) > 0 and all(map(turns_on_colour, request.choices))
-    return among_colours or turns_on_colour(request.question)
+    wording = (*plan.things, plan.without, plan.text) if (plan := inquiry.plan) else (request.question,)
+    return among_colours or any(map(turns_on_colour, wording))
 
 
 def _no_colour() -> UnansweredError:

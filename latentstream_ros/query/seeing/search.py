@@ -11,9 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import entr, softmax
 
-from latentstream_ros.language.categories import is_person
-from latentstream_ros.language.phrases import is_description
-from latentstream_ros.language.writing import words_sought
+from latentstream_ros.query.seeing.vocabulary import is_person
+from latentstream_ros.query.seeing.vocabulary import is_description
+from latentstream_ros.query.seeing.writing import words_sought
 from latentstream_ros.memory.index import Floats, History
 from latentstream_ros.memory.store import Frame
 from latentstream_ros.messages import Status, UnansweredError
@@ -21,7 +21,7 @@ from latentstream_ros.query.inquiry import Inquiry
 from latentstream_ros.query.seeing import stretches
 from latentstream_ros.query.seeing.calibration import VLM_STAGES
 from latentstream_ros.query.seeing.check import Check
-from latentstream_ros.query.seeing.stretches import AS_GOOD, LOOKALIKE, face_of, peaks, stretch
+from latentstream_ros.query.seeing.stretches import AS_GOOD, LOOKALIKE, representative_frame, peaks, stretch
 from latentstream_ros.query.seeing.words import look_for_words
 
 ABSENT = -2.0
@@ -102,7 +102,7 @@ class Search:
         history, priors = self.history, self.priors
         places = peaks(history, priors, 2 * self._inquiry.config.query.frames, AS_GOOD)
         if not self._words:
-            places = np.array([face_of(history, priors, at) for at in places])
+            places = np.array([representative_frame(history, priors, at) for at in places])
         best = self._sighting(self._examine(places.tolist()))
         if self._words and self._words.unread:
             unread = f"{self._words.unread} views are still unread; ask again to read on"
@@ -154,7 +154,7 @@ class Search:
                 worth = self._log_odds(at) > _WORTH[stage] + long_shot * ABSENT
                 if worth and self._check(at).next_stage == stage:
                     inquiry.hooks.checkpoint()
-                    self._check(at).advance(inquiry.encoder, inquiry.vote)
+                    self._check(at).advance(inquiry.encoder, inquiry.vlm.vote)
             count = min(count, max(1, inquiry.config.query.frames // 2))
         return max(places, key=self._log_odds)
 
@@ -163,7 +163,7 @@ class Search:
 
     def _advanced(self, at: int) -> Check | None:
         """The frame's check, if it has gone beyond what the index knows."""
-        check = self._inquiry.checks.get((self.thing, int(self.history.ids[at])))
+        check = self._inquiry.searched.checks.get((self.thing, int(self.history.ids[at])))
         return check if check and check.stage != "regions" else None
 
     def _log_odds(self, at: int) -> float:
@@ -181,13 +181,13 @@ class Search:
 
     def _check(self, at: int) -> Check:
         inquiry, own = self._inquiry, self.history[[at]]
-        if (key := (self.thing, int(own.ids[0]))) not in inquiry.checks:
+        if (key := (self.thing, int(own.ids[0]))) not in inquiry.searched.checks:
             frame = inquiry.frames(own)[0]
             regions = inquiry.memory.regions.get(frame.id)
             if regions is None:
                 _, regions = inquiry.encoder.embed_with_regions(frame.picture())
-            inquiry.checks[key] = Check(self._target, frame, own.vectors()[0], regions)
-        return inquiry.checks[key]
+            inquiry.searched.checks[key] = Check(self._target, frame, own.vectors()[0], regions)
+        return inquiry.searched.checks[key]
 
     def _sighting(self, at: int) -> Sighting:
         log_odds = self._log_odds(at)
@@ -204,8 +204,7 @@ class Search:
     def _priors_from_the_index(self) -> Floats:
         inquiry = self._inquiry
         priors = self._target.priors(self.history, inquiry.memory.regions, inquiry.calibration)
-        if not len(inquiry.relevance[0]):
-            inquiry.relevance = (self.history.times, priors)
+        inquiry.searched.note_relevance(self.history, priors)
         return priors
 
 

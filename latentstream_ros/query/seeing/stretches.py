@@ -73,7 +73,7 @@ def same_event(history: History, at: Any) -> NDArray[np.bool_]:
     return np.asarray(same)
 
 
-def face_of(history: History, scores: Floats, at: int) -> int:
+def representative_frame(history: History, scores: Floats, at: int) -> int:
     """The frame to show for the event at `at`: its opener, already encoded, if that is as good."""
     opener = np.flatnonzero((history.ids == history.events[at]) & same_event(history, at))
     return int(opener[0]) if len(opener) and scores[opener[0]] > scores[at] - AS_GOOD else at

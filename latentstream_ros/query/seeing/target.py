@@ -8,10 +8,8 @@ from typing import Any
 import numpy as np
 from torch import Tensor
 
-from latentstream_ros.language.categories import is_broad, plainly
-from latentstream_ros.language.colours import turns_on_colour
+from latentstream_ros.query.seeing.vocabulary import is_broad, is_quality, plainly
 from latentstream_ros.language.phrases import head_of
-from latentstream_ros.language.states import is_state
 from latentstream_ros.memory.index import Floats, History
 from latentstream_ros.memory.region_cache import RegionCache
 from latentstream_ros.models.siglip import Siglip
@@ -40,7 +38,7 @@ class Target:
         head, unqualified = head_of(thing), None
         if words := _QUALIFIED.fullmatch(head.lower()):
             article, first, noun = words.groups("")
-            if first in ("black", "white") or turns_on_colour(first) or is_state(first):
+            if is_quality(first):
                 unqualified = encoder.preference(article + noun, head)
         texts = tuple(dict.fromkeys([head, thing]))
         return cls(thing, texts, encoder.query_for(texts), unqualified)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from latentstream_ros.language.writing import holds, nearly_holds
+from latentstream_ros.query.seeing.writing import holds, nearly_holds
 from latentstream_ros.memory.index import Floats, History
 from latentstream_ros.messages import Box
 from latentstream_ros.models.ocr import Line
@@ -40,7 +40,7 @@ def look_for_words(inquiry: Inquiry, history: History, words: str) -> WordsFound
         if hints[at] < worth_reading or read_anew > _FRAMES_READ:
             break
         unread -= 1
-        lines = inquiry.read(inquiry.frames(history[[at]])[0])
+        lines = inquiry.vlm.read(inquiry.frames(history[[at]])[0])
         if nearly_holds(" ".join(line.text for line in lines), words):
             log_odds[at] = 0
         if box := _box_of(words, lines):

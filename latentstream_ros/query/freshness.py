@@ -4,49 +4,48 @@ from latentstream_ros.clock import SECOND
 from latentstream_ros.config import Config
 from latentstream_ros.errors import InputError
 from latentstream_ros.memory.snapshot import Snapshot
+from latentstream_ros.memory.spans import LATEST
 from latentstream_ros.memory.store import Frame
 from latentstream_ros.messages import Status, UnansweredError
-from latentstream_ros.query.claims import require_indexed
+from latentstream_ros.query.coverage import require_indexed
 from latentstream_ros.query.inquiry import Inquiry
 
 
 def require_frames(inquiry: Inquiry) -> None:
-    """Applies the request's own limits, which hold under every policy."""
-    request, cameras = inquiry.request, inquiry.snapshot.cameras
-    if cameras and request.camera and request.camera not in cameras:
-        raise InputError(f"there is no camera {request.camera!r}; there are {', '.join(cameras)}")
+    """The camera and the window must hold a frame, under every policy."""
+    request, snapshot = inquiry.request, inquiry.snapshot
+    if snapshot.cameras and request.camera and request.camera not in snapshot.cameras:
+        cameras = ", ".join(snapshot.cameras)
+        raise InputError(f"there is no camera {request.camera!r}; there are {cameras}")
     if not len(inquiry.history):
-        if cameras and not (request.scope == "now" and _blindness(inquiry)):
-            require_indexed(inquiry)
-        raise _blindness(inquiry) or UnansweredError(Status.NO_FRAMES, "the memory holds no frame")
-    restrict(inquiry, request.since, request.until)
+        raise _why_no_frames(inquiry)
     if request.scope == "now":
         current_frames(inquiry)
 
 
-def restrict(inquiry: Inquiry, since: int | None, until: int | None) -> None:
-    """Narrows the inquiry to a window, which must hold a frame."""
-    oldest, now = int(inquiry.history.times[0]), inquiry.snapshot.now
-    inquiry.narrow(since, until)
-    if since is not None or until is not None:
-        inquiry.scope = "window"
-    if len(inquiry.history):
-        return
-    require_indexed(inquiry)
-    if until is not None and until < oldest:
-        message = f"the oldest frame in memory is from {(now - oldest) / SECOND:.0f} s ago"
-        raise UnansweredError(Status.BEYOND_MEMORY, message)
-    blind = _blindness(inquiry) if until is None else None
-    raise blind or UnansweredError(Status.NO_FRAMES, "no frame was taken in that time")
+def _why_no_frames(inquiry: Inquiry) -> UnansweredError:
+    snapshot, camera, until = inquiry.snapshot, inquiry.request.camera, inquiry.window.until
+    blind = _blindness(inquiry)
+    if snapshot.cameras and not (inquiry.request.scope == "now" and blind):
+        require_indexed(inquiry)
+    times = snapshot.history.times_of(camera) if camera else snapshot.history.times
+    if not len(times):
+        return blind or UnansweredError(Status.NO_FRAMES, "the memory holds no frame")
+    if until < times[0]:
+        message = f"the oldest frame in memory is from {_age(snapshot, times[0]):.0f} s ago"
+        return UnansweredError(Status.BEYOND_MEMORY, message)
+    if blind and until == LATEST:
+        return blind
+    return UnansweredError(Status.NO_FRAMES, "no frame was taken in that time")
 
 
 def current_frames(inquiry: Inquiry) -> list[Frame]:
-    """The newest frame of each camera that can see."""
-    inquiry.scope = "now"
+    """The newest frame of each camera that can see, whatever the window."""
+    history = inquiry.snapshot.history
     if blind := _blindness(inquiry):
         raise blind
     newest = [
-        inquiry.history.of_camera(name)[-1:]
+        history.of_camera(name)[-1:]
         for name, state in inquiry.snapshot.cameras_named(inquiry.request.camera).items()
         if not state.dark
     ]
@@ -57,7 +56,7 @@ def current_frames(inquiry: Inquiry) -> list[Frame]:
         if len(each) and _age(inquiry.snapshot, each.times[0]) <= _limit(inquiry)
     ]
     if not fresh:
-        raise _stale(inquiry.snapshot, inquiry.history.times[-1])
+        raise _stale(inquiry.snapshot, history.times[-1])
     return [frame for each in fresh for frame in inquiry.frames(each)]
 
 

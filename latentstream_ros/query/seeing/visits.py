@@ -15,7 +15,7 @@ from latentstream_ros.query.inquiry import Finding, Inquiry
 from latentstream_ros.query.recall.differences import overlay
 from latentstream_ros.query.recall.replies import ago, fit_to_age, yes_or_no
 from latentstream_ros.query.seeing.stretches import peaks
-from latentstream_ros.query.sight import current_frames
+from latentstream_ros.query.freshness import current_frames
 
 _JUST_NOW = 3 * SECOND
 _TRIES = 6

@@ -1,25 +1,11 @@
-"""Questions about writing: those that ask what it says, and those that look for given words."""
+"""Things that are known by their writing, and whether some writing holds given words."""
 
 import difflib
 import re
 
-from latentstream_ros.language.corpus import normalise
-from latentstream_ros.language.phrases import FUNCTION_WORDS
+from latentstream_ros.language.phrases import bare, normalise
+from latentstream_ros.query.seeing.vocabulary import FUNCTION_WORDS
 
-_WRITING = r"(?:text|words?|writing|letters|lettering|inscription|heading|headline|title|numbers?)"
-_ASKS_WHAT_IT_SAYS = re.compile(
-    r"\b(?:what|whats|which)\b.*(?<!you )(?<!\bi )\b(?:says?|said|written|printed|spelled|spelt)\b"
-    r"|\bwhat (?:does|did|do) .* read\b|^(?:(?:please|can you|could you) )*read\b"
-    rf"|\b(?:what|whats|which|tell me)(?: is| was| are| were)?(?: the)?(?: \w+)? "
-    rf"{_WRITING}\b(?! of)"
-    r"|\b(?:what|whats|which)(?: is| was)?(?: the)? (?:name|brand|price)(?: is| was)? on\b"
-    r"|\bwas (?:steht|stand) (?:auf|an)\b|\b(?:geschrieben|écrit|escrito|scritto|написано)\b"
-    r"|\bqu[eé] (?:dice|decía|pone|diz|dit)\b|写着|写了|写的|書いて|書かれ|쓰여|적혀"
-)
-_THE_WRITING = re.compile(
-    rf"^(?:(?:an?|the|any|that|this) )?"
-    rf"(?:(?:\w+ )?{_WRITING}(?: on | of | in |$)|(?:signs?|labels?|it)$)"
-)
 _QUOTED = re.compile(r"""(?:(\ban? )|(?<!\w))["'“\u2018«„]([^"“”«»]+?)["'”“\u2019»](?!\w)( \w)?""")
 _THEN = (
     r"(?=$| (?:(?:on|in|at|near|by) (?:an?|the|it|view|sight|front|your|this)|written|printed"
@@ -33,13 +19,9 @@ _CODE = re.compile(rf"(?:^|\b([^\W\d]+) )(\w*\d\w*(?: \d+)?){_THEN}")
 _BEFORE_A_NUMBER = FUNCTION_WORDS | {"before", "after", "around", "until", "past", "within", "over"}
 
 
-def asks_what_it_says(question: str) -> bool:
-    return bool(_ASKS_WHAT_IT_SAYS.search(normalise(question)))
-
-
-def bearer_of(subject: str) -> str:
-    """Of "the heading on the poster", the poster. Empty for "the sign", which any writing is."""
-    return _THE_WRITING.sub("", normalise(subject))
+def is_any_writing(thing: str) -> bool:
+    """Any writing at all is "the sign" or "the text", so there is no use in looking for those."""
+    return bare(thing) in ("sign", "label", "text", "word", "writing", "letter", "number")
 
 
 def words_sought(text: str) -> str:
@@ -52,12 +34,6 @@ def words_sought(text: str) -> str:
     if introduced := _INTRODUCED.search(plain):
         return introduced[1]
     return next((code for word, code in _CODE.findall(plain) if word not in _BEFORE_A_NUMBER), "")
-
-
-def words_claimed(question: str) -> str:
-    """Of "Does the sign say stop?", "stop"."""
-    claim = re.match(r"(?:does|did|do) (?!you )[\w ]+? (?:say|read) (.+)", normalise(question))
-    return claim[1] if claim and not claim[1].startswith(("anything", "something")) else ""
 
 
 def holds(writing: str, words: str) -> bool:

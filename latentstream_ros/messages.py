@@ -138,6 +138,15 @@ class Box(NamedTuple):
         return self.left * width, self.top * height, self.right * width, self.bottom * height
 
 
+class Spot(NamedTuple):
+    """Where a thing is, in metres, in the map frame of the current map."""
+
+    position: tuple[float, ...]
+    uncertainty: float
+    radius: float
+    """About half of the thing's size."""
+
+
 @dataclass(frozen=True)
 class Evidence:
     """A frame behind an answer. `age` is in seconds, when the question was taken up."""

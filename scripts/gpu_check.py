@@ -18,7 +18,8 @@ from latentstream_ros.bench.workloads import Synthetic
 from latentstream_ros.config import Config
 from latentstream_ros.models.loading import adapt
 from latentstream_ros.query.answering import answer
-from latentstream_ros.query.inquiry import Hooks, Models
+from latentstream_ros.query.resources import Hooks
+from latentstream_ros.query.resources import Models
 
 TESTS = [
     "test/models/test_families.py",

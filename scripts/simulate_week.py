@@ -31,7 +31,7 @@ from latentstream_ros.messages import FindOptions, Request
 from latentstream_ros.models.regions import Regions, merge_patches
 from latentstream_ros.query.answering import answer
 from latentstream_ros.query.find import as_policy
-from latentstream_ros.query.inquiry import Models
+from latentstream_ros.query.resources import Models
 
 DAY = 86400
 WIDTH = 768

@@ -6,7 +6,7 @@ from pathlib import Path
 from latentstream_ros.bench.workloads import Ingested, Moment
 from latentstream_ros.config import Config
 from latentstream_ros.memory.memory import Ingest
-from latentstream_ros.query.inquiry import Models
+from latentstream_ros.query.resources import Models
 from latentstream_ros.query.policies import POLICIES
 from latentstream_ros.replay.batches import plan
 from latentstream_ros.replay.player import Player

@@ -18,7 +18,9 @@ from latentstream_ros.memory.memory import Ingest, Memory
 from latentstream_ros.messages import Request
 from latentstream_ros.models.protocols import LatentModel
 from latentstream_ros.query import wrws
-from latentstream_ros.query.inquiry import Finding, Inquiry, Models
+from latentstream_ros.query.finding import Finding
+from latentstream_ros.query.inquiry import Inquiry
+from latentstream_ros.query.resources import Models
 from latentstream_ros.query.policies import POLICIES, Policy
 
 NOVEL_EVERY = 5

@@ -10,7 +10,7 @@ from latentstream_ros.live.ticket import Ticket
 from latentstream_ros.live.worker import QUESTION, Worker
 from latentstream_ros.messages import Answer, Request, Status
 from latentstream_ros.query.coverage import backlog_message
-from latentstream_ros.query.inquiry import Hooks
+from latentstream_ros.query.resources import Hooks
 
 Solve = Callable[[Request, Hooks, Ticket], Answer]
 

@@ -10,7 +10,7 @@ from latentstream_ros.errors import InputError
 from latentstream_ros.live.loop import Loop
 from latentstream_ros.memory.memory import Memory
 from latentstream_ros.memory.store import Frame, FrameGoneError
-from latentstream_ros.query.inquiry import Models
+from latentstream_ros.query.resources import Models
 
 _log = logging.getLogger(__name__)
 

@@ -16,7 +16,7 @@ from latentstream_ros.memory.memory import Memory, MemoryFullError
 from latentstream_ros.memory.store import Frame, FrameGoneError, FrameStore
 from latentstream_ros.messages import UnansweredError
 from latentstream_ros.models.protocols import LatentModel
-from latentstream_ros.query.inquiry import Models
+from latentstream_ros.query.resources import Models
 from latentstream_ros.query.policies import POLICIES
 
 _log = logging.getLogger(__name__)

@@ -30,7 +30,6 @@ _EVERYDAY = (
     "a face, a tree, grass, a road, a building, a fence, the sky, a wheel, a pole, a machine, "
     "a tool, a toy, a plate, a jar, fruit, an animal, a vehicle, a room, a shadow"
 )
-
 _VOCABULARY = "text.token_embedding.weight"
 
 

@@ -26,6 +26,7 @@ from latentstream_ros.query.recall.reading import keep_for_follow_ups, read
 from latentstream_ros.query.recall.selecting import select
 from latentstream_ros.query.policies import POLICIES, Policy
 from latentstream_ros.query.freshness import require_frames, stale_limit
+from latentstream_ros.query.seeing.spots import is_navigable
 
 _THUMBNAIL = (320, 320)
 _BOX_COLOUR = "#ffe600"
@@ -176,17 +177,16 @@ def _evidence(inquiry: Inquiry, frame: Frame, score: float) -> Evidence:
                 frame.box.in_pixels(picture.size), None, colour, width
             )
     picture.save(jpeg, "JPEG")
-    age, pose = (inquiry.snapshot.now - frame.time) / SECOND, frame.pose
-    current = (inquiry.config.camera.map_frame, inquiry.memory.map_id)
-    navigable = pose is not None and (pose.frame_id, pose.map_id) == current
     return Evidence(
         frame.camera,
         frame.stamp,
         frame.time,
-        age,
-        pose,
+        (inquiry.snapshot.now - frame.time) / SECOND,
+        frame.pose,
         jpeg.getvalue(),
-        navigable,
+        is_navigable(inquiry, frame.pose),
         score,
         frame.box,
+        frame.spot.position if frame.spot else None,
+        frame.spot.uncertainty if frame.spot else 0.0,
     )

@@ -13,7 +13,12 @@ from latentstream_ros.query.finding import Finding
 from latentstream_ros.query.inquiry import Inquiry
 from latentstream_ros.query.policies import POLICIES, Policy
 from latentstream_ros.query.seeing.colour import in_colour
-from latentstream_ros.query.seeing.search import Search, Sighting
+from latentstream_ros.query.seeing.search import Search
+from latentstream_ros.query.seeing.sighting import Sighting
+from latentstream_ros.query.seeing.spots import mapped, one_for_each_object
+
+_MOST_SIGHTINGS = 200
+"""Of one thing that was passed again and again, no more are placed in search of another."""
 
 
 def as_policy(options: FindOptions) -> Policy:
@@ -42,10 +47,11 @@ def _sightings(inquiry: Inquiry, thing: str, options: FindOptions) -> list[Sight
     history = inquiry.history
     near = np.ones(len(history), bool)
     if options.radius:
-        mapped = history.in_map(inquiry.config.camera.map_frame, inquiry.memory.map_id)
-        close = np.hypot(*(mapped.places - options.near).T) <= options.radius
-        near = np.isin(history.ids, mapped.ids[close])
+        posed = mapped(inquiry, history)
+        close = np.hypot(*(posed.places - options.near).T) <= options.radius
+        near = np.isin(history.ids, posed.ids[close])
     if not near.any():
         return []
     search = Search(inquiry, thing, among=near, with_vlm=options.verify)
-    return list(itertools.islice(search.sightings(options.order), options.count))
+    sightings = itertools.islice(search.sightings(options.order), _MOST_SIGHTINGS)
+    return list(itertools.islice(one_for_each_object(sightings), options.count))

@@ -9,7 +9,7 @@ from latentstream_ros.memory.index import History
 from latentstream_ros.memory.memory import Memory
 from latentstream_ros.memory.snapshot import Snapshot
 from latentstream_ros.messages import Answer, Request, Status
-from latentstream_ros.query.inquiry import Models
+from latentstream_ros.query.resources import Models
 from latentstream_ros.query.seeing.target import Target
 
 _GRID = (48, 32)

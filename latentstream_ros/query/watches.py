@@ -12,7 +12,8 @@ from latentstream_ros.memory.store import FrameGoneError
 from latentstream_ros.messages import Answer, Evidence, Request, Status, UnansweredError
 from latentstream_ros.query.answering import answer
 from latentstream_ros.query.gate import Gate
-from latentstream_ros.query.inquiry import Hooks, Models
+from latentstream_ros.query.resources import Hooks
+from latentstream_ros.query.resources import Models
 from latentstream_ros.query.freshness import blindness, stale_limit
 
 MAX_WATCHES = 64

@@ -11,7 +11,8 @@ from latentstream_ros.errors import InputError
 from latentstream_ros.memory.memory import Ingest
 from latentstream_ros.messages import Answer, Status
 from latentstream_ros.query.answering import answer
-from latentstream_ros.query.inquiry import Hooks, Models
+from latentstream_ros.query.resources import Hooks
+from latentstream_ros.query.resources import Models
 from latentstream_ros.query.policies import POLICIES, Policy
 from latentstream_ros.replay.batches import Batch
 from latentstream_ros.replay.describe import describe, seconds_from

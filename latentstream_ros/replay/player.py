@@ -7,7 +7,7 @@ from collections.abc import Callable
 from latentstream_ros.clock import SECOND, Timeline, nanoseconds
 from latentstream_ros.config import Config
 from latentstream_ros.memory.memory import Ingest, Memory
-from latentstream_ros.query.inquiry import Models
+from latentstream_ros.query.resources import Models
 from latentstream_ros.replay.recording import Recording, sample
 
 _log = logging.getLogger(__name__)

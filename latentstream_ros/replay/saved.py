@@ -10,7 +10,7 @@ from latentstream_ros.memory.logbook import saved_boots
 from latentstream_ros.memory.memory import Ingest, Memory
 from latentstream_ros.memory.store import FrameGoneError, FrameStore
 from latentstream_ros.models.protocols import LatentModel
-from latentstream_ros.query.inquiry import Models
+from latentstream_ros.query.resources import Models
 
 Track = Callable[[list[int]], Iterable[int]]
 """Shows the progress through some frames."""

@@ -5,7 +5,8 @@ from collections.abc import Callable
 
 from latentstream_ros.clock import SECOND
 from latentstream_ros.config import Config
-from latentstream_ros.query.inquiry import Hooks, Models
+from latentstream_ros.query.resources import Hooks
+from latentstream_ros.query.resources import Models
 from latentstream_ros.query.policies import POLICIES
 from latentstream_ros.query.watches import Event, Watches
 from latentstream_ros.replay.player import Player

@@ -77,8 +77,10 @@ class Corpus:
         self.examples = [example for path in paths for example in read_examples(path)]
         self._random = random.Random(seed)
         self._times, self._asides = read_yaml("times.yaml"), read_yaml("asides.yaml")
-        self._needs = [need for entry in read_yaml("needs.yaml") for need in split(entry["needs"])]
         self._alike = defaultdict(list)
+        for entry in read_yaml("needs.yaml"):
+            for need in split(entry["needs"]):
+                self._alike["en", "need", _grammar_of(need)].append(need)
         for example in self.examples:
             for kind, text in example.pieces:
                 self._alike[_sort_of(example, kind, text)].append(text)
@@ -116,8 +118,6 @@ class Corpus:
         return sense, self._pick(times[sense]).replace("#", self._pick(times["lengths"]))
 
     def _another(self, sort: tuple[str, ...]) -> str:
-        if sort[1:] == ("need", "doing") and self._chance(0.6):
-            return self._random.choice(self._needs)
         phrase: str = self._random.choice(self._alike[sort])
         if sort[:2] == ("en", "thing") and sort[2] != "anyone" and self._chance(0.3):
             plural = "s" if phrase.endswith("s") else ""
@@ -147,6 +147,12 @@ class Corpus:
         return " ".join(words)
 
 
+def _grammar_of(need: str) -> str:
+    if re.match(r"(?i)(?:i|my|it|we|the|this|there|our)\b", need):
+        return "statement"
+    return "phrase" if re.match(r"(?i)(?:some|any|an? )", need) else "verb"
+
+
 def _sort_of(example: Example, kind: str | None, text: str) -> tuple[str, ...]:
     """Phrases of one sort can stand in for one another. Empty for one that has to stay."""
     first = text.lower().partition(" ")[0]
@@ -154,11 +160,11 @@ def _sort_of(example: Example, kind: str | None, text: str) -> tuple[str, ...]:
         return (example.language, kind, _OPENS_A_PHRASE.get(first, ""))
     if kind not in ("thing", "excluded", "without") or text in ("t", "T") or '"' in text:
         return ()
-    if "need" in example.labels:
-        return (example.language, "need", "doing")
+    if "need" in example.labels and kind == "thing":
+        return (example.language, "need", _grammar_of(text))
     if example.language != "en":
         return (example.language, "thing", "")
-    if "name" in example.labels or (first.endswith("one") and " " in text):
+    if "name" in example.labels or (_OPENS_A_PHRASE.get(first) == "anyone" and " " in text):
         return ()
     number = "plural" if re.search(r"[^su]s$|people$", text) else "singular"
     return ("en", "thing", _OPENS_A_PHRASE.get(first, ""), number)

@@ -14,7 +14,7 @@ from latentstream_ros.config import Config
 from latentstream_ros.live.engine import Engine
 from latentstream_ros.live.ticket import Ticket
 from latentstream_ros.messages import Request, Status
-from latentstream_ros.query.inquiry import Models
+from latentstream_ros.query.resources import Models
 
 PICTURE = photo("coffee.png")
 

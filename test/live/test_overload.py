@@ -19,7 +19,7 @@ from latentstream_ros.live.engine import Engine
 from latentstream_ros.live.ticket import Ticket
 from latentstream_ros.live.worker import QUESTION
 from latentstream_ros.messages import Request, Status
-from latentstream_ros.query.inquiry import Models
+from latentstream_ros.query.resources import Models
 from latentstream_ros.query.watches import Watch
 
 CAT, COFFEE = (keyframe(photo(name), 0) for name in ("chelsea.png", "coffee.png"))

@@ -19,7 +19,7 @@ from latentstream_ros.memory.memory import Ingest, Memory
 from latentstream_ros.memory.region_cache import RegionCache
 from latentstream_ros.memory.store import FrameStore
 from latentstream_ros.models import regions as region
-from latentstream_ros.query.inquiry import Models
+from latentstream_ros.query.resources import Models
 
 WIDTH = 768
 FRAME_BYTES = region.COUNT * region.region_type(WIDTH).itemsize

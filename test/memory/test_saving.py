@@ -25,7 +25,7 @@ from latentstream_ros.memory.memory import Ingest, Memory
 from latentstream_ros.memory.store import FrameStore
 from latentstream_ros.memory.thinning import cheapest
 from latentstream_ros.models.hardware import encoder_name
-from latentstream_ros.query.inquiry import Models
+from latentstream_ros.query.resources import Models
 from latentstream_ros.replay.saved import reopen
 
 

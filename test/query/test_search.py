@@ -22,7 +22,7 @@ from latentstream_ros.models.ocr import Line
 from latentstream_ros.models.regions import merge_patches
 from latentstream_ros.query.answering import answer
 from latentstream_ros.query.find import as_policy
-from latentstream_ros.query.inquiry import Models
+from latentstream_ros.query.resources import Models
 from latentstream_ros.query.seeing.calibration import STAGES, Calibration, Fit, Likeness
 
 WIDTH = 512

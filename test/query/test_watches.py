@@ -6,7 +6,7 @@ from latentstream_ros.config import Config
 from latentstream_ros.errors import InputError
 from latentstream_ros.memory.memory import Ingest, Memory
 from latentstream_ros.memory.store import FrameStore
-from latentstream_ros.query.inquiry import Hooks
+from latentstream_ros.query.resources import Hooks
 from latentstream_ros.query.watches import Watch, Watches
 
 CAT, COFFEE = photo("chelsea.png"), photo("coffee.png")

@@ -10,7 +10,7 @@ from PIL import Image
 
 from latentstream_ros.cli.main import main
 from latentstream_ros.errors import InputError
-from latentstream_ros.query.inquiry import Models
+from latentstream_ros.query.resources import Models
 from latentstream_ros.replay import evaluation
 from latentstream_ros.replay.formats import FORMATS, read_annotations
 from latentstream_ros.replay.formats.common import unlettered

@@ -11,7 +11,7 @@ from latentstream_ros.config import Config
 from latentstream_ros.errors import InputError
 from latentstream_ros.memory.memory import Ingest
 from latentstream_ros.memory.store import FrameStore
-from latentstream_ros.query.inquiry import Models
+from latentstream_ros.query.resources import Models
 from latentstream_ros.replay.recording import open_recording
 from latentstream_ros.replay.remembering import fingerprint, remember
 from latentstream_ros.replay.saved import reopen

@@ -15,7 +15,8 @@ from latentstream_ros.query.recall import telling
 from latentstream_ros.query.recall.phrasing import Choice
 from latentstream_ros.query.seeing import changes, lettering, names, scenes, spots
 from latentstream_ros.query.seeing.changes import Comparison
-from latentstream_ros.query.seeing.search import Search, Sighting
+from latentstream_ros.query.seeing.search import Search
+from latentstream_ros.query.seeing.sighting import Sighting
 from latentstream_ros.query.seeing.visits import Visit, earlier_visit, is_same_place
 from latentstream_ros.query.seeing.vocabulary import plainly
 

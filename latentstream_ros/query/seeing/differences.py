@@ -10,6 +10,7 @@ from PIL import Image
 
 _MATCHES = 20
 _CONTRAST = 22
+_SAME_PIXELS = 6
 _SMALLEST = 0.0006
 """The least share of the picture that counts as a change."""
 _MOST = 4
@@ -30,6 +31,15 @@ class Patch:
 
 def overlay(then: Image.Image, now: Image.Image) -> NDArray[Any] | None:
     """The homography that lays `then` over `now`, or None if they show different places."""
+    homography = _by_features(then, now)
+    if homography is not None or then.size != now.size:
+        return homography
+    # A view may be too plain to have features, and yet be plainly the same.
+    apart = np.abs(np.asarray(then.reduce(4), np.int16) - np.asarray(now.reduce(4)))
+    return np.eye(3) if np.quantile(apart, 0.75) < _SAME_PIXELS else None
+
+
+def _by_features(then: Image.Image, now: Image.Image) -> NDArray[Any] | None:
     detector = cv2.ORB.create(1500, fastThreshold=10)
     (points, features), (targets, target_features) = (
         detector.detectAndCompute(np.asarray(picture.convert("L")), None) for picture in (then, now)

@@ -9,7 +9,8 @@ from latentstream_ros.memory.index import History
 from latentstream_ros.memory.store import Frame
 from latentstream_ros.messages import Status, UnansweredError
 from latentstream_ros.query.inquiry import Inquiry
-from latentstream_ros.query.seeing.search import ABSENT, Search, Sighting, with_any
+from latentstream_ros.query.seeing.search import ABSENT, Search, with_any
+from latentstream_ros.query.seeing.sighting import Sighting
 from latentstream_ros.query.seeing.stretches import AS_GOOD, LOOKALIKE, peaks, representative_frame
 
 _MOST_EVENTS = 2048

@@ -14,13 +14,15 @@ from scipy.special import entr, softmax
 from latentstream_ros.query.seeing.vocabulary import is_person
 from latentstream_ros.query.seeing.vocabulary import is_description
 from latentstream_ros.query.seeing.writing import words_sought
-from latentstream_ros.memory.index import Floats, History
+from latentstream_ros.memory.index import Floats, History, Indices
 from latentstream_ros.memory.store import Frame
-from latentstream_ros.messages import Status, UnansweredError
+from latentstream_ros.messages import Spot, Status, UnansweredError
 from latentstream_ros.query.inquiry import Inquiry
 from latentstream_ros.query.seeing import stretches
 from latentstream_ros.query.seeing.calibration import VLM_STAGES
 from latentstream_ros.query.seeing.check import Check
+from latentstream_ros.query.seeing.sighting import Sighting
+from latentstream_ros.query.seeing.spots import is_navigable, spot_of
 from latentstream_ros.query.seeing.stretches import AS_GOOD, LOOKALIKE, representative_frame, peaks, stretch
 from latentstream_ros.query.seeing.words import look_for_words
 
@@ -31,20 +33,8 @@ _CLEAR, _CLEAR_AT_A_GLANCE = 2.5, 4.0
 _WORTH = {"close_up": -2.5, "vlm": -1.7, "vlm_close_up": -1.0}
 """The log-odds below which each stage would hardly ever turn a check round."""
 _LONG_SHOTS = 2
+_VIEWS_PLACED = 3
 _RULED_OUT = -30.0
-
-
-@dataclass(frozen=True)
-class Sighting:
-    """An unbroken stretch in which a thing was in view. `frame` shows it well."""
-
-    frame: Frame
-    first: Frame
-    last: Frame
-    log_odds: float
-
-    def overlaps(self, other: "Sighting") -> bool:
-        return self.first.time <= other.last.time and other.first.time <= self.last.time
 
 
 class Search:
@@ -191,11 +181,22 @@ class Search:
 
     def _sighting(self, at: int) -> Sighting:
         log_odds = self._log_odds(at)
-        places = [at, *stretch(self.history, self.priors, at)[[0, -1]].tolist()]
+        members = stretch(self.history, self.priors, at)
+        places = [at, *members[[0, -1]].tolist()]
         frames = self._inquiry.frames(self.history[places])
         if log_odds > 0 and not self._lacking:
             frames = [self._boxed(*each) for each in zip(frames, places, strict=True)]
+            spot = self._spot(frames[0], members[members != at])
+            frames = [replace(frame, spot=spot) for frame in frames]
         return Sighting(frames[0], frames[1], frames[2], log_odds)
+
+    def _spot(self, frame: Frame, others: Indices) -> Spot | None:
+        """From that frame, and the best of the others of its sighting."""
+        if not (frame.viewpoint and is_navigable(self._inquiry, frame.pose)):
+            return None
+        best = others[np.argsort(-self.priors[others])[: _VIEWS_PLACED - 1]]
+        views = map(self._boxed, self._inquiry.frames(self.history[best]), best)
+        return spot_of([frame, *(each for each in views if is_navigable(self._inquiry, each.pose))])
 
     def _boxed(self, frame: Frame, at: int) -> Frame:
         box = self._words.boxes.get(frame.id) if self._words else self._check(at).box

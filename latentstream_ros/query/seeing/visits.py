@@ -1,39 +1,69 @@
 """Earlier views of the place that the robot is looking at."""
 
 from collections.abc import Iterable
-from dataclasses import replace
+from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import expit
+from torch.nn.functional import normalize
 
 from latentstream_ros.clock import SECOND
-from latentstream_ros.language.reading import Reading
-from latentstream_ros.memory.index import Floats
+from latentstream_ros.memory.index import Floats, History, Indices
 from latentstream_ros.memory.store import Frame
-from latentstream_ros.messages import Status, UnansweredError
-from latentstream_ros.query.inquiry import Finding, Inquiry
-from latentstream_ros.query.recall.differences import overlay
-from latentstream_ros.query.recall.replies import ago, fit_to_age, yes_or_no
+from latentstream_ros.query.inquiry import Inquiry
+from latentstream_ros.query.seeing.differences import overlay
+from latentstream_ros.query.seeing.spots import is_navigable, mapped
 from latentstream_ros.query.seeing.stretches import peaks
-from latentstream_ros.query.freshness import current_frames
 
 _JUST_NOW = 3 * SECOND
 _TRIES = 6
-_ALIGNED, _UNALIGNED = 4.0, -1.0
+_SURE, _UNALIGNED = 4.0, -1.0
 """Log-odds of an earlier visit. One from another angle may not align, so a no is less sure."""
+_HERE, _AWAY = 1.0, 2.0
+"""Metres within which the robot is at a place, and beyond which it has left."""
+_RUN, _MOST_RANKED = 4, 256
+_LIKE_RUN = 0.5
+"""The likeness of two runs of frames from which they may be one place, though they do not align."""
 
 Aligned = tuple[Frame, Floats]
 """An earlier view, and the homography that lays it over the present one."""
 
 
+@dataclass(frozen=True)
+class Visit:
+    frame: Frame | None
+    log_odds: float
+
+
+def earlier_visit(inquiry: Inquiry, now: Frame) -> Visit:
+    """The latest before the present stay. In a window that has ended, the stay counts too."""
+    place = Place(inquiry, now)
+    if now.time > inquiry.window.until and (found := place.arrival()):
+        return Visit(found[0], _SURE)
+    if place.has_poses:
+        visits = place.visits_by_pose()
+        return Visit(inquiry.frames(visits[:1])[0], _SURE) if len(visits) else Visit(None, -_SURE)
+    if found := place.last_visit():
+        return Visit(found[0], _SURE)
+    return Visit(None, 0.0 if place.has_lookalike else _UNALIGNED)
+
+
+def is_same_place(inquiry: Inquiry, then: Frame, now: Frame) -> bool:
+    return Place(inquiry, now).shows(then)
+
+
 class Place:
+    """Poses decide where there are any. Otherwise two views are one place if they align."""
+
     def __init__(self, inquiry: Inquiry, now: Frame, *, just: bool = False) -> None:
         """With `just`, the present stay counts as having begun a moment ago."""
         self._inquiry, self._picture = inquiry, now.picture()
-        self._least = inquiry.calibration.likeness
-        self._history = history = inquiry.history.of_camera(now.camera)[:-1]
-        vector = inquiry.history[inquiry.history.ids == now.id].vectors()[0]
-        self._likeness = history.cosines(vector)
+        self._own = inquiry.snapshot.history.of_camera(now.camera).between(None, now.time)
+        self._history = history = self._own[:-1]
+        self._allowed = np.isin(history.ids, inquiry.history.ids)
+        self._likeness = history.cosines(self._own[-1:].vectors()[0])
+        self._posed = np.isin(history.ids, mapped(inquiry, history).ids)
+        self.has_poses = is_navigable(inquiry, now.pose) and bool(self._posed.all())
+        self.has_lookalike = False
         self._arrival = self._stay_began()
         if just:
             moment = int(np.searchsorted(history.times, now.time - _JUST_NOW))
@@ -46,61 +76,71 @@ class Place:
 
     def arrival(self) -> Aligned | None:
         """The earliest view of the present stay."""
-        events = self._history.events[self._arrival :]
-        stay = self._arrival + np.sort(np.unique(events, return_index=True)[1])
+        stay = self._arrival + np.flatnonzero(self._allowed[self._arrival :])
+        stay = stay[np.sort(np.unique(self._history.events[stay], return_index=True)[1])]
         return self._first_aligned(stay[:: max(1, len(stay) // _TRIES)])
 
     def last_visit(self) -> Aligned | None:
         """The latest view from before the present stay."""
-        events, before = self._history.events, slice(self._arrival)
-        earlier = peaks(self._history[before], self._likeness[before], _TRIES)
-        ends = (np.flatnonzero(events == events[at])[-1] for at in earlier)
-        return self._first_aligned(sorted(ends, reverse=True))
+        if self.has_poses:
+            ids = self.visits_by_pose().ids[:_TRIES]
+            return self._first_aligned(np.flatnonzero(self._history.ids == each)[0] for each in ids)
+        return self._first_aligned(self._candidates())
+
+    def visits_by_pose(self) -> History:
+        """The frames of the latest earlier visit, the likest in gaze first."""
+        offsets = self._history.gazes - self._own.gazes[-1]
+        metres, turns = np.hypot(*offsets.T[:2]), np.abs(np.angle(np.exp(1j * offsets[:, 2])))
+        away = np.flatnonzero(metres > _AWAY)
+        here = np.flatnonzero(((metres < _HERE) & self._allowed)[: away.max(initial=0)])
+        if len(here):
+            here = here[here > away[away < here[-1]].max(initial=-1)]
+        return self._history[here[np.argsort((metres + turns)[here])]]
 
     def _stay_began(self) -> int:
-        """Someone in front of the camera makes a view unlike this one, but it still aligns."""
-        unlike = np.flatnonzero(self._likeness < self._least.same_place)
-        runs = np.split(unlike, 1 + np.flatnonzero(np.diff(unlike) > 1)) if len(unlike) else []
-        for tried, run in enumerate(reversed(runs)):
-            if tried == _TRIES or not self._first_aligned([run[self._likeness[run].argmin()]]):
-                return int(run[-1]) + 1
-        return 0
+        """After the last view that does not align. Someone in front of the camera is no move."""
+        start, likeness = 0, self._likeness
+        for _ in range(2 * _TRIES):
+            if start == len(likeness):
+                break
+            least_like = start + int(likeness[start:].argmin())
+            if self._first_aligned([least_like]):
+                return start
+            start = least_like + 1
+        return len(likeness)
+
+    def _candidates(self) -> Indices:
+        """The likest views from before the robot last saw something else, the latest first."""
+        history, likeness = self._history, self._likeness
+        elsewhere = np.flatnonzero(likeness <= np.median(likeness)) if len(history) else []
+        before = min(self._arrival, int(np.max(elsewhere, initial=0)))
+        earlier = np.flatnonzero(self._allowed[:before])
+        if not len(earlier):
+            return earlier
+        events = history.events
+        likest = earlier[peaks(history[earlier], likeness[earlier], _TRIES)]
+        ends = [earlier[events[earlier] == events[at]][-1] for at in likest]
+        earlier = earlier[np.argsort(-likeness[earlier])[:_MOST_RANKED]]
+        runs = self._likeness_of_runs(earlier)
+        same_view = likeness[earlier] > self._inquiry.calibration.likeness.same_view
+        self.has_lookalike = bool((same_view & (runs > _LIKE_RUN)).any())
+        return np.unique([*ends, *likest, *earlier[np.argsort(-runs)[: _TRIES // 2]]])[::-1]
+
+    def _likeness_of_runs(self, ends: Indices) -> Floats:
+        """Of the few frames up to each, against those up to now.
+
+        In one building all views are alike, so what this memory's views share is taken off first.
+        """
+        own = self._own
+        usual = own[:: -(-len(own) // _MOST_RANKED)].vectors().mean(0)
+        places = (np.append(ends, len(own) - 1)[:, None] - np.arange(_RUN)).clip(0)
+        runs = normalize(own[places.ravel()].vectors() - usual).unflatten(0, places.shape)
+        return np.asarray((runs[:-1] * runs[-1]).sum(2).mean(1).numpy())
 
     def _first_aligned(self, candidates: Iterable[int]) -> Aligned | None:
         for at in candidates:
             self._inquiry.hooks.checkpoint()
             frame = self._inquiry.frames(self._history[[at]])[0]
-            then = frame.picture()
-            if (homography := overlay(then, self._picture)) is not None:
+            if (homography := overlay(frame.picture(), self._picture)) is not None:
                 return frame, homography
-            if self._likeness[at] > self._least.same_view and then.size == self._picture.size:
-                return frame, np.eye(3)  # Too plain to align, but plainly the same view.
         return None
-
-
-def revisit(inquiry: Inquiry, reading: Reading) -> Finding:
-    """Whether, or when, the robot was here before its present stay."""
-    # "Were you here yesterday?" sets a window that leaves out the view to compare with.
-    everything, window = inquiry.snapshot.history, inquiry.history.ids
-    frames = current_frames(replace(inquiry, history=everything))
-    inquiry.history = everything[
-        np.isin(everything.ids, np.append(window, [each.id for each in frames]))
-    ]
-    visits = []
-    for now in frames:
-        place = Place(inquiry, now)
-        if found := place.last_visit() or (None if now.id in window else place.arrival()):
-            visits.append(found[0])
-    if not visits:
-        if reading.polar:
-            return yes_or_no(inquiry, reading, _UNALIGNED, frames)
-        raise UnansweredError(Status.NOT_SEEN, "no earlier visit to this place is in memory")
-    then = max(visits, key=lambda frame: frame.time)
-    if reading.polar:
-        return yes_or_no(inquiry, reading, _ALIGNED, [then], ago(inquiry, then))
-    if not (choices := inquiry.request.choices):
-        return Finding(f"{ago(inquiry, then).capitalize()}.", [then], -1, float(expit(_ALIGNED)))
-    odds = fit_to_age(choices, reading.replies, (inquiry.snapshot.now - then.time) / SECOND)
-    if odds is None:
-        raise UnansweredError(Status.UNSURE, "none of the choices is a length of time")
-    return inquiry.pick(odds, [then])

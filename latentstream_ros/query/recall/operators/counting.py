@@ -20,7 +20,7 @@ from latentstream_ros.query.recall.results import (
     unsure,
 )
 from latentstream_ros.query.recall.senses import MOST_IN_A_FRAME, Senses
-from latentstream_ros.query.seeing.search import Sighting
+from latentstream_ros.query.seeing.sighting import Sighting
 from latentstream_ros.query.seeing.spots import one_for_each_object
 
 MOST_COUNTED = 100

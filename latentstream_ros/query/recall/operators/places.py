@@ -18,7 +18,7 @@ from latentstream_ros.query.recall.results import (
     unsure,
 )
 from latentstream_ros.query.recall.senses import Senses
-from latentstream_ros.query.seeing.search import Sighting
+from latentstream_ros.query.seeing.sighting import Sighting
 from latentstream_ros.query.seeing.spots import bearing_from
 
 _MOST_COMPARED = 16

@@ -6,7 +6,8 @@ from latentstream_ros.messages import Status, UnansweredError
 from latentstream_ros.plan import Plan
 from latentstream_ros.query.recall.results import OVERVIEW, Needs, inseparable, not_seen, unsure
 from latentstream_ros.query.recall.senses import Senses
-from latentstream_ros.query.seeing.search import Search, Sighting
+from latentstream_ros.query.seeing.search import Search
+from latentstream_ros.query.seeing.sighting import Sighting
 
 _MOST_CHECKED = 3
 

@@ -8,7 +8,7 @@ from latentstream_ros.query.recall.operators.counting import odds_of_range
 from latentstream_ros.query.recall.phrasing import ago
 from latentstream_ros.query.recall.results import Needs, Verdict, inseparable, unsure
 from latentstream_ros.query.recall.senses import Senses
-from latentstream_ros.query.seeing.search import Sighting
+from latentstream_ros.query.seeing.sighting import Sighting
 from latentstream_ros.query.seeing.vocabulary import is_person
 
 _JUST_ONE = Plan("count", at_least=1, at_most=1)

@@ -1,117 +1,93 @@
-"""Finds a length of time or a count in text, with CLDR's unit names and num2words' numerals."""
+"""Reads a length of time or a count, by first turning its words into digits and English units."""
 
-import contextlib
 import functools
 import re
 import unicodedata
 
-from babel import Locale
 from babel.units import format_unit
 from num2words import num2words
 
-_LANGUAGES = (
-    "en",
-    "de",
-    "fr",
-    "es",
-    "it",
-    "pt",
-    "nl",
-    "pl",
-    "ru",
-    "uk",
-    "sv",
-    "tr",
-    "ja",
-    "ko",
-    "zh",
-)
-_UNITS = {"second": 1, "minute": 60, "hour": 3600, "day": 86400, "week": 604800}
-_LONGEST = 1e9
-"""Seconds: longer than any memory, and still within 64 bits of nanoseconds."""
-_NUMERALS = (*range(1, 61), 90, 100, 120)
-_CJK = "\u3040-\u30ff\u4e00-\u9fff\uac00-\ud7af"
-_BREAK = f"(?:(?<![^\\W\\d{_CJK}])|(?=[{_CJK}]))"
-_END = f"(?:(?![^\\W\\d{_CJK}])|(?<=[{_CJK}]))"
-
-# What neither library knows: amounts that are not numerals, and clipped units.
-_AMOUNTS = {
-    **dict.fromkeys(("half", "halbe", "halben", "demi", "media", "mezz", "meia", "半"), 0.5),
-    **dict.fromkeys(("couple", "两"), 2.0),
-    **dict.fromkeys(("few", "several", "paar", "quelques", "pocos", "几", "数"), 5.0),
-    "quarter": 0.25,
-}
-_TIMES = {"never": 0, "zero": 0, "none": 0, "once": 1, "twice": 2, "thrice": 3}
-_CLIPPED = {"secs": 1, "mins": 60, "hrs": 3600, "минуту": 60, "секунду": 1, "分間": 60, "秒間": 1}
-_BOUND = re.compile(
-    r"\b(?:(?P<within>less than|under|not? more than|at most|within|since)"
-    r"|(?:more|longer|earlier) than|over|at least) (?=(?P<amount>\S+)(?: \S+){0,2} (?:ago|back)\b)"
+LANGUAGES = re.findall(r"\w+", "en de fr es it pt nl pl ru uk sv tr ja ko zh")
+_SECONDS = {"second": 1, "minute": 60, "hour": 3600, "day": 86400, "week": 7 * 86400}
+_SECONDS |= {"month": 30 * 86400, "year": 365 * 86400}
+_LONGEST = 1e9  # Seconds: longer than any memory, and still within 64 bits of nanoseconds.
+_SHARES = {"half": 0.5, "quarter": 0.25, "couple": 2, "few": 5}
+# What the libraries lack. Words that mean themselves are numbers or units in another language.
+_WORDS = """on: on; an: an; once: once; 0: never, none; 1: une, una, uma, одну, 한; 3: thrice, 세;
+2: twice, duas, две, 两, 두; 12: dozen; 100: hundred, hundert, cents, ciento, cento; seconds: s,
+secs, 秒間; 1000: thousand, tausend, тысяча, тысячи, тысяч; 1000000: million; minutes: mins, 分間;
+minute: минуту; second: секунду; hours: h, hr, hrs; hour: часа; days: tagen; half hour: полчаса;
+1.5: anderthalb, eineinhalb, полтора; half: halbe, halben, demi, media, mezz, meia, 半;
+plushalf: and a half, et demie, y media, e mezza, e meia, 个半; quarter: quarters, quart, cuarto;
+few: several, paar, quelques, pocos, несколько, 几, 数; of: d, de, 个, 个多; a: ein, eine, einem;
+last: dernières, derniers, premières, premiers; quarter: viertel, quarto, четверть"""
+_LENGTH = re.compile(
+    r"(?<!\S)(?:(?P<number>\d+(?:[.,]\d\d?)?) )?(?P<plus>plushalf )?(?:(?P<share>{}) )?"
+    r"(?P<link>(?:(?:an?|of|last|past|first) )*)(?P<unit>{})(?P<plural>s)?\b"
+    r"(?P<plus_after> plushalf)?(?: and\b)?".format("|".join(_SHARES), "|".join(_SECONDS))
 )
 
 
 def find_duration(text: str) -> float | None:
-    """The first length of time in `text`, in seconds. "The last hour" is one hour."""
-    pattern, amounts, units = _vocabulary()
-    text = re.sub(r"(?<=\w)-(?=\w)", " ", unicodedata.normalize("NFKC", text).lower())
-    total, end, larger = None, 0, 0
-    matches = list(pattern.finditer(text))
-    counted = [match for match in matches if match["digits"] or match["word"]]
-    for match in counted:
-        unit = units[match["unit"]]
-        if total is not None and (unit >= larger or match.start() - end > len(", and ")):
-            break
-        amount = (
-            float(match["digits"].replace(",", ".")) if match["digits"] else amounts[match["word"]]
-        )
-        amount += 0.5 * bool(match["half"] or match["half_after"])
-        total, end, larger = (total or 0) + amount * unit, match.end(), unit
-    if total is None:
-        # "Second" is an ordinal more often than not, and a short symbol may be any word.
-        named = (m for m in matches if len(m["unit"]) > 3 and units[m["unit"]] > 1)
-        return next((units[m["unit"]] * (1.5 if m["half_after"] else 1.0) for m in named), None)
-    return min(total, _LONGEST)
+    """In seconds. None if a number is left over, as in "two or three minutes"."""
+    text, total, larger = in_english(text), 0.0, _LONGEST
+    for term in _LENGTH.finditer(text):
+        # "The last hour" is one hour, unlike "minutes", "by day" or "a third of an hour".
+        vague = term["plural"] or (term["unit"] in ("second", "day") and not term["link"])
+        if (vague or term["link"].startswith("of")) and not (term["number"] or term["share"]):
+            continue
+        if (unit := _SECONDS[term["unit"]]) >= larger:
+            return None
+        number = float((term["number"] or "1").replace(",", ".")) * _SHARES.get(term["share"], 1)
+        total += (number + (0.5 if term["plus"] or term["plus_after"] else 0)) * unit
+        text, larger = text.replace(term[0], "", 1), unit
+    unused = re.search(rf"\d|\b(?:plushalf|{'|'.join(_SHARES)})\b", text)
+    return None if unused or larger == _LONGEST else min(total, _LONGEST)
 
 
-def find_bound(text: str) -> str:
-    """`within` for "under an hour ago", `older` for "over an hour ago", and otherwise empty."""
-    for bound in _BOUND.finditer(text.lower()):
-        if bound["amount"] in ("a", "an") or find_count(bound["amount"]) is not None:
-            return "within" if bound["within"] else "older"
-    return ""
+def find_count(text: str) -> int | None:
+    """The first whole number, in digits or in words."""
+    words = in_english(text).replace("once", "1").split()
+    return next((int(word) for word in words if word.isdecimal() and len(word) < 19), None)
 
 
-def find_count(text: str) -> float | None:
-    """The first whole number in `text`, in digits or in words."""
-    numbers = {**_vocabulary()[1], **_TIMES}
-    for word in re.findall(r"\d+|[^\W\d]+", unicodedata.normalize("NFKC", text).lower()):
-        if word.isdecimal() or word in numbers:
-            return numbers.get(word) if word in numbers else float(word)
-    return None
+def spaced(text: str) -> str:
+    """Lower-case words and numbers, a space apart. A Chinese or Japanese character is a word."""
+    text = re.sub("[\u3040-\u9fff]|쯤|보다|에", r" \g<0> ", unicodedata.normalize("NFKC", text))
+    return " ".join(re.findall(r"\.?\d+(?:[-.,:/]\d+)*|[^\W\d]+", text.lower()))
+
+
+class Glossary:
+    """Replaces whole phrases, longest first. `entries` is "meaning: phrase, phrase; meaning: …"."""
+
+    def __init__(self, entries: str) -> None:
+        rows = (entry.split(":") for entry in entries.split(";"))
+        self._meanings = {spaced(each): to for to, phrases in rows for each in phrases.split(",")}
+        phrases = "|".join(sorted(filter(None, self._meanings), key=len, reverse=True))
+        self.known = re.compile(rf"(?<!\S)(?:{phrases})(?!\S)")
+
+    def translate(self, text: str) -> str:
+        return " ".join(self.known.sub(lambda match: self._meanings[match[0]], text).split())
+
+
+def in_english(text: str) -> str:
+    """Turns "zwei Stunden" into "2 hours", in the language that explains most of the text."""
+    text = spaced(text)
+    text = min(map(_glossary, LANGUAGES), key=lambda g: len(g.known.sub("", text))).translate(text)
+    for zeros in (2, 3, 6):  # "12 100 and 5" becomes "1200 and 5", then "1205".
+        text = re.sub(rf"(?<!\S)(\d\d?\d?) 1(0{{{zeros}}})(?!\S)", r"\1\2", text)
+        terms = rf"(?<!\S)(\d{{1,3}}0{{{zeros}}}) (?:and |e |0 )?(\d{{1,{zeros}}})(?!\S)"
+        text = re.sub(terms, lambda match: str(int(match[1]) + int(match[2])), text)
+    return text
 
 
 @functools.cache
-def _vocabulary() -> tuple[re.Pattern[str], dict[str, float], dict[str, int]]:
-    amounts, units = dict(_AMOUNTS), dict(_CLIPPED)
-    for language in _LANGUAGES:
-        locale = Locale.parse(language)
-        for unit, seconds in _UNITS.items():
-            for length in ("long", "short", "narrow") if language == "en" else ("long", "short"):
-                for count in (1, 2, 5):
-                    name = format_unit(count, f"duration-{unit}", length, locale=locale)
-                    name = name.replace(str(count), "").strip(" .\xa0\u202f").lower()
-                    if language == "en" or length == "long" or len(name) > 2:
-                        units.setdefault(name, seconds)
-        with contextlib.suppress(NotImplementedError):
-            for number in _NUMERALS:
-                amounts.setdefault(num2words(number, lang=language).replace("-", " "), number)
-    # As bare letters these are far more often metres, or the end of "5'd", than a time.
-    units = {name: seconds for name, seconds in units.items() if name not in ("m", "d", "w")}
-    words, names = (
-        "|".join(map(re.escape, sorted(t, key=len, reverse=True))) for t in (amounts, units)
-    )
-    pattern = (
-        rf"(?:(?:(?<!\d)(?P<digits>\d+(?:[.,]\d+)?)(?!\d)|{_BREAK}(?P<word>{words}){_END})"
-        r"(?P<half> and a half)?(?: of)?(?: an?| derni\w+|\s?个)?\s*)?"
-        rf"{_BREAK}(?P<unit>{names}){_END}(?P<half_after> and a half)?"
-    )
-    return re.compile(pattern), amounts, units
+def _glossary(language: str) -> Glossary:
+    numerals = "ja" if language == "zh" else language  # They are written alike.
+    entries = [f"{n}: {num2words(n, lang=numerals)}" for n in (*range(200), *range(200, 1001, 100))]
+    for unit in _SECONDS:
+        name = functools.partial(format_unit, measurement_unit=f"duration-{unit}", locale=language)
+        short = [each for n in (1, 5) if len(each := name(n, length="short")) > 4]
+        names = f"{unit}s: {','.join(short)}; {unit}: {name(1)}; {unit}s: {name(2)}, {name(5)}"
+        entries.append(re.sub("[125]", "", names))
+    return Glossary(";".join([_WORDS, *entries]))

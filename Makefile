@@ -20,7 +20,7 @@ gpu-check:
 	[ ! -d .ws/install ] || . scripts/env.sh; PYTHONPATH=.:$$PYTHONPATH python scripts/gpu_check.py
 
 reader: setup
-	$(ENV) PYTHONPATH=.:$$PYTHONPATH python scripts/fit_reader.py
+	$(ENV) PYTHONPATH=.:$$PYTHONPATH python scripts/reader/fit.py
 
 docs: setup
 	$(ENV) python scripts/parameter_docs.py >docs/parameters.md

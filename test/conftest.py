@@ -40,6 +40,13 @@ def disk(tmp_path):
 
 
 @pytest.fixture(scope="session")
+def reader():
+    from latentstream_ros.language.reader import Reader
+
+    return Reader.load()
+
+
+@pytest.fixture(scope="session")
 def models():
     """The default models, with their real weights. They work out each picture or text only once."""
     from latentstream_ros.query.policies import POLICIES

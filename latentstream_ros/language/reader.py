@@ -11,6 +11,7 @@ from safetensors import safe_open
 
 from latentstream_ros.errors import InputError
 from latentstream_ros.language.labels import HEADS
+from latentstream_ros.language.periods import find_period
 from latentstream_ros.language.planning import Labelled, UnreadError, plan_of, with_window
 from latentstream_ros.language.tagger import FITTED, TEXT_MODEL, Tagger
 from latentstream_ros.models.weights import model_folder
@@ -42,6 +43,7 @@ class Reader:
         self._needs = weights.pop("needs")
         tagger.fitted.load_state_dict(weights)
         self._tagger = tagger.eval().requires_grad_(False)
+        find_period("", datetime.now())  # Builds the tables of names now, and not in a question.
         self.meaning_of = functools.lru_cache(256)(self._meaning_of)
 
     @classmethod

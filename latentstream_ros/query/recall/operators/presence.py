@@ -21,12 +21,21 @@ def exists(plan: Plan, senses: Senses) -> Verdict:
     sightings = [_look_for(thing, plan, senses) for thing in plan.things]
     sighting = deciding(sightings, key=lambda each: each.log_odds)
     found = sighting.log_odds > 0
+    if found and plan.lacking and not plan.every:
+        _require_all_lacking(plan, senses, sighting.frame)
     return Verdict(
         _detail(plan, senses, sighting.frame, found),
         frames=[sighting.frame],
         log_odds=sighting.log_odds,
         needs=Needs(everything=not found),
     )
+
+
+def _require_all_lacking(plan: Plan, senses: Senses, frame: Frame) -> None:
+    """A yard without people at one time, and without vehicles at another, was never empty."""
+    searches = (senses.look_for(thing, [frame]) for thing in plan.things)
+    if plan.things[1:] and any(search.best.log_odds > 0 for search in searches):
+        raise unsure("each was out of view at some time, but perhaps not all at once")
 
 
 def _detail(plan: Plan, senses: Senses, frame: Frame, found: bool) -> str:

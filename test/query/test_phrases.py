@@ -1,27 +1,10 @@
+"""The phrases that name things, as a search takes them."""
+
 import pytest
 
-from latentstream_ros.language.colours import turns_on_colour
-from latentstream_ros.language.phrases import head_of
-from latentstream_ros.language.writing import asks_what_it_says, holds, words_claimed, words_sought
-
-
-@pytest.mark.parametrize(
-    ("question", "asks"),
-    [
-        ("What does the sign say?", True),
-        ("what's written on the box", True),
-        ("Read me the label.", True),
-        ("What is the room number?", True),
-        ("Which word is above the door?", True),
-        ("Was steht auf dem Schild?", True),
-        ("What colour is the sign?", False),
-        ("What is the number of chairs?", False),
-        ("Is the man reading?", False),
-        ("What would you say is on the table?", False),
-    ],
-)
-def test_questions_that_ask_what_is_written(question, asks):
-    assert asks_what_it_says(question) is asks
+from latentstream_ros.language.phrases import head_of, indefinite, qualified
+from latentstream_ros.query.seeing.vocabulary import turns_on_colour
+from latentstream_ros.query.seeing.writing import holds, words_sought
 
 
 @pytest.mark.parametrize(
@@ -45,11 +28,6 @@ def test_questions_that_ask_what_is_written(question, asks):
 )
 def test_words_to_look_for(text, words):
     assert words_sought(text) == words
-
-
-def test_a_claim_about_a_sign():
-    assert words_claimed("Does the sign say STOP?") == "stop"
-    assert words_claimed("Did you say a cat?") == words_claimed("Does it say anything?") == ""
 
 
 @pytest.mark.parametrize(
@@ -76,3 +54,21 @@ def test_colour_words():
 def test_the_head_of_a_phrase():
     assert head_of("a pen lying on the long table") == "a pen"
     assert head_of("a bottle of oil") == "a bottle of oil"
+
+
+def test_a_quality_joins_its_thing():
+    assert qualified("the gate", "open") == "the open gate"
+    assert qualified("anyone", "riding a bike") == "anyone riding a bike"
+
+
+@pytest.mark.parametrize(
+    ("thing", "asked"),
+    [
+        ("my orange bag", "an orange bag"),
+        ("the man with the keys", "a man with the keys"),
+        ("our keys on the bus", "keys on the bus"),
+        ("a dog", "a dog"),
+    ],
+)
+def test_the_vlm_is_asked_about_any_such_thing(thing, asked):
+    assert indefinite(thing) == asked

@@ -13,9 +13,9 @@ from latentstream_ros.camera.keyframe import FrameId
 from latentstream_ros.clock import Timeline, nanoseconds
 from latentstream_ros.config import Config
 from latentstream_ros.errors import InputError
-from latentstream_ros.live.desk import Desk
+from latentstream_ros.live.pending_request import PendingRequest
 from latentstream_ros.live.recorder import Recorder
-from latentstream_ros.live.ticket import Ticket
+from latentstream_ros.live.request_queue import RequestQueue
 from latentstream_ros.live.worker import SETUP, WATCH
 from latentstream_ros.memory.memory import Memory
 from latentstream_ros.memory.spans import EARLIEST
@@ -49,8 +49,8 @@ class Engine:
         self.recorder: Recorder | None = None
         self.watches: Watches | None = None
         self.models: Models | None = None
-        self.questions = Desk(config.query, self._solve, self._seconds_to_index)
-        self.searches = Desk(config.query, self._solve, self._seconds_to_index)
+        self.questions = RequestQueue(config.query, self._solve, self._seconds_to_index)
+        self.searches = RequestQueue(config.query, self._solve, self._seconds_to_index)
         """For requests that do not need the VLM, and so never wait for it."""
         self.serving = True
         """Whether watches are checked."""
@@ -98,18 +98,18 @@ class Engine:
     def stop(self) -> bool:
         """Replies to everyone. Returns whether the workers have ended."""
         self._end_all(Status.NOT_READY, "the server is shutting down")
-        stopped = [desk.worker.stop(timeout=1.5) for desk in (self.questions, self.searches)]
+        stopped = [queue.worker.stop(timeout=1.5) for queue in (self.questions, self.searches)]
         self.close_memory("the server is shutting down")
         return all(stopped)
 
-    def ask(self, ticket: Ticket, *, needs_vlm: bool = True) -> None:
+    def ask(self, pending: PendingRequest, *, needs_vlm: bool = True) -> None:
         try:
-            ticket.request.check()
+            pending.request.check()
         except InputError as error:
-            return ticket.refuse(Status.INVALID, str(error))
+            return pending.refuse(Status.INVALID, str(error))
         if reason := self._unready():
-            return ticket.refuse(Status.NOT_READY, reason)
-        return (self.questions if needs_vlm else self.searches).submit(ticket)
+            return pending.refuse(Status.NOT_READY, reason)
+        return (self.questions if needs_vlm else self.searches).submit(pending)
 
     def forget(
         self, since: int | None, until: int | None, on_gone: Callable[[], None] = lambda: None
@@ -135,13 +135,13 @@ class Engine:
             self.questions.worker.submit((SETUP, 0), trim_heap)
         if recorder := self.recorder:
             recorder.tick()
-        for desk in (self.questions, self.searches):
-            desk.check_backlog()
+        for queue in (self.questions, self.searches):
+            queue.check_backlog()
         if self.watches is not None:
             self.watches.tick(
                 self._unready() or "the query node is not active" * (not self.serving)
             )
-        stalled = max(desk.worker.seconds_in_step for desk in (self.questions, self.searches))
+        stalled = max(queue.worker.seconds_in_step for queue in (self.questions, self.searches))
         if stalled > self.config.nodes.stall_after and not self._loading:
             self._on_fatal(f"the model has been stuck in one step for {stalled:.0f} s")
 
@@ -150,22 +150,22 @@ class Engine:
             return "the models are not loaded yet"
         return "" if self.recorder else "the memory node is not configured"
 
-    def _solve(self, request: Request, hooks: Hooks, ticket: Ticket) -> Answer:
+    def _solve(self, request: Request, hooks: Hooks, pending: PendingRequest) -> Answer:
         recorder, models = self.recorder, self.models
         if not (recorder and models):
             return Answer(request.question, Status.NOT_READY, self._unready())
-        if ticket.asked is None:
-            ticket.asked = recorder.memory.snapshot().latest
-            if not ticket.policy:
+        if pending.asked is None:
+            pending.asked = recorder.memory.snapshot().latest
+            if not pending.policy:
                 # A no would have to wait for these frames, and then be worked out a second time.
                 recorder.indexer.catch_up(_BRIEF_WAIT)
-        hooks = dataclasses.replace(hooks, asked=ticket.asked)
+        hooks = dataclasses.replace(hooks, asked=pending.asked)
         given, broke = self._answer(
-            request, recorder.memory, models, self.config, hooks, ticket.received, ticket.policy
+            request, recorder.memory, models, self.config, hooks, pending.received, pending.policy
         )
         if broke:
             self._count_failure(given)
-        elif given.status == Status.OK and not ticket.policy:
+        elif given.status == Status.OK and not pending.policy:
             self._failures = 0
             self._latencies.append(given.first_token_time)
         return given
@@ -212,8 +212,8 @@ class Engine:
             )
 
     def _on_frame(self) -> None:
-        for desk in (self.questions, self.searches):
-            desk.on_frame()
+        for queue in (self.questions, self.searches):
+            queue.on_frame()
         if self.watches and not self._looking:
             self._looking = True
             self.questions.worker.submit((WATCH, 0), self._look)
@@ -269,5 +269,5 @@ class Engine:
         release_heap()
 
     def _end_all(self, status: Status, message: str) -> None:
-        for desk in (self.questions, self.searches):
-            desk.end_all(status, message)
+        for queue in (self.questions, self.searches):
+            queue.end_all(status, message)

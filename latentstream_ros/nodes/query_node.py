@@ -12,7 +12,7 @@ from rclpy.task import Future
 from latentstream_ros import action, msg, srv
 from latentstream_ros.clock import Timeline
 from latentstream_ros.live.engine import ERASED, Engine
-from latentstream_ros.live.ticket import Ticket
+from latentstream_ros.live.pending_request import PendingRequest
 from latentstream_ros.messages import Answer, FindOptions, Request, Status
 from latentstream_ros.nodes.conversions import (
     from_request,
@@ -47,7 +47,7 @@ class QueryNode(ManagedNode):
         self.watching.serve(engine)
         self._display = Display(self, engine)
         self._answers = self.create_publisher(msg.Answer, PREFIX + "answers", 100)
-        self._goals: dict[bytes, Ticket] = {}
+        self._goals: dict[bytes, PendingRequest] = {}
         group = ReentrantCallbackGroup()
         for kind, name, callback in (
             (srv.Ask, "ask", self._on_ask),
@@ -115,8 +115,8 @@ class QueryNode(ManagedNode):
         return action.Query.Result(answer=self._announce(answer, goal.request.with_images))
 
     def _on_cancel(self, goal: Any) -> Any:
-        if ticket := self._goals.get(bytes(goal.goal_id.uuid)):
-            ticket.refuse(Status.CANCELLED, "cancelled by the caller")
+        if pending := self._goals.get(bytes(goal.goal_id.uuid)):
+            pending.refuse(Status.CANCELLED, "cancelled by the caller")
         return CancelResponse.ACCEPT
 
     async def _on_find(self, request: Any, response: Any) -> Any:
@@ -141,19 +141,19 @@ class QueryNode(ManagedNode):
         request: Request,
         on_text: Callable[[str], None] = lambda _: None,
         search: FindOptions | None = None,
-    ) -> tuple[Ticket, Awaitable[Answer]]:
+    ) -> tuple[PendingRequest, Awaitable[Answer]]:
         future = Future(executor=self.executor)
-        ticket = Ticket(
+        pending = PendingRequest(
             request,
             lambda answer: self.resolve(future, answer),
             on_text,
             as_policy(search) if search else None,
         )
         if self.active:
-            self._engine.ask(ticket, needs_vlm=not search or search.verify)
+            self._engine.ask(pending, needs_vlm=not search or search.verify)
         else:
-            ticket.refuse(Status.NOT_READY, "the query node is not active")
-        return ticket, self._unless_forgotten(future, self._erasures)
+            pending.refuse(Status.NOT_READY, "the query node is not active")
+        return pending, self._unless_forgotten(future, self._erasures)
 
     async def _unless_forgotten(self, future: Future, erasures: int) -> Answer:
         """A `forget` may have run while the finished answer was on its way to this thread."""

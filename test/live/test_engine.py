@@ -12,7 +12,7 @@ from waiting import until
 from latentstream_ros.clock import Timeline
 from latentstream_ros.config import Config
 from latentstream_ros.live.engine import Engine
-from latentstream_ros.live.ticket import Ticket
+from latentstream_ros.live.pending_request import PendingRequest
 from latentstream_ros.messages import Request, Status
 from latentstream_ros.query.inquiry import Models
 
@@ -54,16 +54,16 @@ class Server:
         until(lambda: len(self.engine.recorder.memory.snapshot().history) > held)
 
     def ask(self, question, **fields):
-        self.engine.ask(ticket := Ticket(Request(question, **fields), self.answers.put))
-        return ticket
+        self.engine.ask(pending := PendingRequest(Request(question, **fields), self.answers.put))
+        return pending
 
     def start(self, question):
         """Returns once the model is inside the question's second step."""
-        ticket = self.ask(question)
+        pending = self.ask(question)
         self.model.permits.release()
         until(lambda: self.model.said)
         time.sleep(0.05)
-        return ticket
+        return pending
 
     def next(self):
         answer = self.answers.get(timeout=10)

@@ -16,7 +16,7 @@ from waiting import until
 from latentstream_ros.clock import SECOND, Timeline
 from latentstream_ros.config import Config
 from latentstream_ros.live.engine import Engine
-from latentstream_ros.live.ticket import Ticket
+from latentstream_ros.live.pending_request import PendingRequest
 from latentstream_ros.live.worker import QUESTION
 from latentstream_ros.messages import Request, Status
 from latentstream_ros.query.inquiry import Models
@@ -67,7 +67,9 @@ class Server:
         until(lambda: len(self.memory.snapshot().history) == expected)
 
     def ask(self, question, **fields):
-        self.engine.ask(Ticket(Request(question, ("yes", "no"), **fields), self.answers.put))
+        self.engine.ask(
+            PendingRequest(Request(question, ("yes", "no"), **fields), self.answers.put)
+        )
 
     def settle(self):
         """Returns once the model's thread has nothing left to do."""

@@ -8,7 +8,7 @@ from latentstream_ros.messages import Answer, Request, Status, UnansweredError
 from latentstream_ros.query.policies import Policy
 
 
-class Ticket:
+class PendingRequest:
     """Whichever comes first ends it: the answer, the deadline, or a cancellation."""
 
     def __init__(

@@ -28,3 +28,5 @@ bool evolved                # Whether latent evolution ran
 float64 newest_frame_age    # Seconds; -1 if unknown
 float64 first_token_time    # Seconds from receiving the question
 float64 total_time
+Plan plan                   # What was run. Its op is empty if the question was not read
+ViewPose goal               # For locate: a pose that the robot held, near the thing and facing it

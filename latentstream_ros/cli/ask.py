@@ -1,24 +1,30 @@
 """`latentstream ask` and `latentstream find`"""
 
 import json
-import sys
 from argparse import Namespace
+from pathlib import Path
 
+from latentstream_ros.cli.common import exit_code, point, show_notes
 from latentstream_ros.cli.sources import consult
 from latentstream_ros.errors import InputError
 from latentstream_ros.messages import Answer, FindOptions, Request, Status
+from latentstream_ros.query.plan_summary import in_brief
 from latentstream_ros.replay.describe import describe
-
-_UNANSWERED = 3
+from latentstream_ros.replay.plans import plan_from_json
 
 
 def ask(arguments: Namespace) -> int:
+    _sort_out_words(arguments)
+    if arguments.follows and not arguments.live:
+        raise InputError("--follows needs --live, since only a running robot keeps its answers")
     request = Request(
         arguments.text,
         tuple(arguments.choices),
         arguments.min_probability,
         arguments.camera,
         arguments.scope,
+        plan=None if arguments.plan is None else plan_from_json(arguments.plan),
+        follows=arguments.follows.strip(),
     )
     shown = ""
 
@@ -34,14 +40,23 @@ def ask(arguments: Namespace) -> int:
     if shown:
         print()
     if arguments.json:
-        print(json.dumps({**describe(given, start), "partial": partial}, ensure_ascii=False))
+        fields = {"id": given.id, **describe(given, start), "partial": partial}
+        print(json.dumps(fields, ensure_ascii=False))
     else:
         _list_evidence(given, start, "  evidence: ")
+        if given.goal:
+            print(f"  goal: {point(given.goal.position)} in {given.goal.frame_id}")
+        if given.plan and not request.plan:
+            print(f"  read as: {in_brief(given.plan)}")
+        if arguments.live and given.status == Status.OK:
+            print(f"  id: {given.id}")
+    if given.status == Status.OK and given.plan and given.plan.op == "name" and not arguments.live:
+        show_notes(["the name was not saved; `latentstream name --memory DIR` saves one"])
     if arguments.picture:
         from latentstream_ros.query.caption import captioned
 
         captioned(given).save(arguments.picture, "PNG")
-    return _exit_code(given)
+    return exit_code(given.status, given.message)
 
 
 def find(arguments: Namespace) -> int:
@@ -55,24 +70,23 @@ def find(arguments: Namespace) -> int:
         print("not seen")
     else:
         _list_evidence(found, start, "")
-    return _exit_code(found)
+    return exit_code(found.status, found.message)
+
+
+def _sort_out_words(arguments: Namespace) -> None:
+    """A lone word is the question, unless a plan stands for that and no other source is given."""
+    if arguments.text is None and (arguments.plan is None or arguments.memory or arguments.live):
+        arguments.recording, arguments.text = None, arguments.recording
+    arguments.recording = arguments.recording and Path(arguments.recording)
+    arguments.text = arguments.text or ""
 
 
 def _list_evidence(given: Answer, start: int | None, lead: str) -> None:
     for item, described in zip(given.evidence, describe(given, start)["evidence"], strict=True):
         when = f"{item.age:.0f} s ago" if start is None else f"at {described['time']:g} s"
-        pose = item.pose
-        place = (
-            ", from ({:.2f}, {:.2f}) in {frame}".format(*pose.position, frame=pose.frame_id)
-            if pose
-            else ""
-        )
-        print(f"{lead}{item.camera} {when}, score {item.score:.2f}{place}")
-
-
-def _exit_code(given: Answer) -> int:
-    if given.status in (Status.INVALID, Status.FAILED, Status.NOT_READY):
-        raise InputError(given.message)
-    if given.status != Status.OK:
-        print(f"{given.status.name}: {given.message}", file=sys.stderr)
-    return 0 if given.status == Status.OK else _UNANSWERED
+        line = f"{lead}{item.camera} {when}, score {item.score:.2f}"
+        if item.pose:
+            line += f", from {point(item.pose.position)} in {item.pose.frame_id}"
+        if item.position:
+            line += f"; it is at {point(item.position)}, to within {item.uncertainty:.1f} m"
+        print(line)

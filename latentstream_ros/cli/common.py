@@ -1,9 +1,9 @@
-"""What the subcommands share: settings, progress bars and notes."""
+"""What the subcommands share: settings, progress bars, notes and the exit status."""
 
 import importlib.util
 import sys
 from argparse import Namespace
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
@@ -13,10 +13,13 @@ from rich.progress import Progress
 from latentstream_ros.clock import SECOND
 from latentstream_ros.config import Config
 from latentstream_ros.errors import InputError
+from latentstream_ros.messages import Status
 from latentstream_ros.paramfile import read_parameters
 
 if TYPE_CHECKING:
     from latentstream_ros.replay.recording import Recording
+
+_UNANSWERED = 3
 
 
 def config_of(arguments: Namespace) -> Config:
@@ -56,3 +59,17 @@ def reading(
 def show_notes(notes: Iterable[str]) -> None:
     for note in dict.fromkeys(notes):
         print(f"note: {note}", file=sys.stderr)
+
+
+def point(position: Sequence[float]) -> str:
+    """As on a floor plan, without the height."""
+    return "({:.2f}, {:.2f})".format(*position)
+
+
+def exit_code(status: Status, message: str) -> int:
+    """Also says why, unless the status is OK. A fault, unlike a declined question, is raised."""
+    if status in (Status.INVALID, Status.FAILED, Status.NOT_READY):
+        raise InputError(message)
+    if status != Status.OK:
+        print(f"{status.name}: {message}", file=sys.stderr)
+    return 0 if status == Status.OK else _UNANSWERED

@@ -25,6 +25,8 @@ def parse(argv: Sequence[str]) -> Namespace:
     for name, runs, about, declare in (
         ("ask", "ask:ask", "Answer one question.", _ask),
         ("find", "ask:find", "List the sightings of a thing.", _find),
+        ("plan", "plan:run", "Print how a question is read, as JSON.", _plan),
+        ("name", "name:run", "Name a place or a thing; list and remove names.", _name),
         ("watch", "watch:run", "Replay standing yes-or-no questions over a recording.", _watch),
         ("remember", "remember:run", "Build a saved memory from a recording.", _remember),
         ("backup", "backup:run", "Copy a saved memory, even while it is in use.", _backup),
@@ -47,7 +49,14 @@ def parse(argv: Sequence[str]) -> Namespace:
 
 
 def _ask(parser: ArgumentParser) -> None:
-    _source(parser, "question")
+    # With a plan either may be missing, so `ask` works out which of the two a lone word is.
+    parser.add_argument("recording", nargs="?", help="a bag or a video file")
+    parser.add_argument("text", nargs="?", metavar="question")
+    _source(parser)
+    parser.add_argument("--plan", metavar="JSON", help="in place of the question")
+    parser.add_argument(
+        "--follows", default="", metavar="ID", help='with --live: the answer that "it" refers to'
+    )
     parser.add_argument("--choices", nargs="+", default=[], metavar="CHOICE")
     parser.add_argument("--scope", default="", choices=("now", "past"))
     parser.add_argument("--min-probability", type=float, default=0.0, metavar="P")
@@ -57,7 +66,9 @@ def _ask(parser: ArgumentParser) -> None:
 
 
 def _find(parser: ArgumentParser) -> None:
-    _source(parser, "text")
+    parser.add_argument("recording", type=Path, nargs="?", help="a bag or a video file")
+    parser.add_argument("text")
+    _source(parser)
     parser.add_argument("--order", default="newest", choices=("newest", "oldest", "best"))
     parser.add_argument("--count", type=int, default=5, metavar="N")
     parser.add_argument(
@@ -66,9 +77,27 @@ def _find(parser: ArgumentParser) -> None:
     parser.add_argument("--verify", action="store_true", help="have the VLM check each sighting")
 
 
+def _plan(parser: ArgumentParser) -> None:
+    parser.add_argument("question", help="or - for one a line on standard input")
+    parser.add_argument("--choices", nargs="+", default=[], metavar="CHOICE")
+
+
+def _name(parser: ArgumentParser) -> None:
+    change = parser.add_mutually_exclusive_group()
+    change.add_argument("--place", metavar="NAME", help="name the place where the robot is")
+    change.add_argument("--thing", metavar="NAME", help="name the thing in view")
+    change.add_argument("--remove", metavar="NAME", help="take a name away")
+    _memory_or_robot(parser)
+    parser.set_defaults(recording=None, at=None, since=None, until=None)
+    _settings(parser, ("camera", "models", "memory"))
+
+
 def _watch(parser: ArgumentParser) -> None:
     _recording(parser)
     parser.add_argument("questions", nargs="*", help="besides those of the parameter file")
+    parser.add_argument(
+        "--plan", dest="plans", action="append", default=[], metavar="JSON", help="a plan to watch"
+    )
     parser.add_argument("--json", action="store_true")
     _settings(parser, (*_ANSWERING[:-1], "watches"), skip="watches")
 
@@ -163,23 +192,28 @@ def _doctor(parser: ArgumentParser) -> None:
     _settings(parser, ("models", "evolution"))
 
 
-def _recording(parser: ArgumentParser, nargs: str | None = None) -> None:
-    parser.add_argument("recording", type=Path, nargs=nargs, help="a bag or a video file")
+def _recording(parser: ArgumentParser) -> None:
+    parser.add_argument("recording", type=Path, help="a bag or a video file")
+    _topics(parser)
+
+
+def _topics(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--topic", action="append", default=[], help="a camera in a bag; by default, all"
     )
 
 
-def _source(parser: ArgumentParser, text: str) -> None:
-    _recording(parser, "?")
-    parser.add_argument("text", metavar=text)
-    parser.add_argument(
-        "--memory", type=Path, metavar="DIR", help="a saved memory, instead of a recording"
-    )
-    parser.add_argument(
-        "--live", action="store_true", help="a running robot, instead of a recording"
-    )
+def _memory_or_robot(parser: ArgumentParser) -> None:
+    parser.add_argument("--memory", type=Path, metavar="DIR", help="use a saved memory")
+    parser.add_argument("--live", action="store_true", help="use a running robot")
     parser.add_argument("--namespace", default="", help="of the running robot")
+    parser.add_argument("--camera", default="", help="look through this camera only")
+    parser.add_argument("--json", action="store_true")
+
+
+def _source(parser: ArgumentParser) -> None:
+    _topics(parser)
+    _memory_or_robot(parser)
     parser.add_argument(
         "--at", metavar="S", help="when in the recording: 75 or 1:15; by default, its end"
     )
@@ -187,8 +221,6 @@ def _source(parser: ArgumentParser, text: str) -> None:
         "--since", metavar="S", help="seconds from the start; with --live, seconds ago"
     )
     parser.add_argument("--until", metavar="S", help="likewise")
-    parser.add_argument("--camera", default="", help="look through this camera only")
-    parser.add_argument("--json", action="store_true")
     _settings(parser, _ANSWERING)
 
 

@@ -13,7 +13,9 @@ from rclpy.action import ActionClient
 from rclpy.executors import ExternalShutdownException, SingleThreadedExecutor
 
 from latentstream_ros import action, msg, srv
+from latentstream_ros.nodes.conversions import filled, to_plan
 from latentstream_ros.nodes.names import EVENTS_QOS, PREFIX
+from latentstream_ros.plan import Plan
 
 _DISCOVERY = 5.0
 _GRACE = 5.0
@@ -40,7 +42,7 @@ class Client:
         self._node = rclpy.create_node(name, namespace=namespace, use_global_arguments=False)
         self._services = {
             kind: self._node.create_client(kind, PREFIX + kind.__name__.lower())
-            for kind in (srv.Ask, srv.Find, srv.Watch, srv.Unwatch, srv.Forget)
+            for kind in (srv.Ask, srv.Find, srv.Watch, srv.Unwatch, srv.Forget, srv.Name)
         }
         self._query = ActionClient(self._node, action.Query, PREFIX + "query")
         self._listeners: dict[str, Any] = {}
@@ -54,37 +56,47 @@ class Client:
 
     def ask(
         self,
-        question: str,
+        question: str | Plan | msg.Plan,
         choices: Sequence[str] = (),
         *,
+        follows: str = "",
         on_text: Callable[[str], object] | None = None,
         timeout: float = 60,
         **fields: Any,
     ) -> msg.Answer:
         """`fields` are any others of `srv/Ask`. `on_text` gets the answer so far, as it grows.
 
+        `follows` is the id of the answer to which "it" refers.
         An absent server is an answer with a status, not an exception.
         """
         fields.setdefault("with_images", True)
-        fields |= {"question": question, "choices": list(choices), "timeout": timeout}
+        fields |= _asking(question)
+        fields |= {"choices": list(choices), "follows": follows, "timeout": timeout}
         try:
             if on_text:
-                return self._stream(_filled(action.Query.Goal, fields), on_text, timeout)
+                return self._stream(filled(action.Query.Goal, fields), on_text, timeout)
             return self._call(srv.Ask, fields, timeout).answer
         except ServerError as error:
-            return msg.Answer(question=question, status=error.status, message=str(error))
+            label = fields.get("question", "")
+            return msg.Answer(question=label, status=error.status, message=str(error))
+
+    def locate(self, thing: str, nearest: bool = False, **fields: Any) -> msg.Answer:
+        """Where the thing is. The answer's `goal` is a pose from which the robot faces it."""
+        return self.ask(Plan("locate", (thing,), which="nearest" if nearest else ""), **fields)
 
     def find(self, text: str, *, timeout: float = 60, **fields: Any) -> list[msg.Evidence]:
         """`fields` are any others of `srv/Find`. Empty means not seen; a failure raises."""
         fields.setdefault("with_images", True)
-        found = self._call(srv.Find, {"text": text, "timeout": timeout, **fields}, timeout)
-        if found.status != msg.Answer.OK:
-            raise ServerError(found.message, found.status)
-        return list(found.sightings)
+        return list(self._succeed(srv.Find, {"text": text, **fields}, timeout).sightings)
 
-    def watch(self, question: str, on_event: Callable[[msg.Event], object], **fields: Any) -> str:
+    def watch(
+        self,
+        question: str | Plan | msg.Plan,
+        on_event: Callable[[msg.Event], object],
+        **fields: Any,
+    ) -> str:
         """Returns the watch's name. It stands, even across restarts, until `unwatch`."""
-        added = self._change(srv.Watch, {"question": question, **fields})
+        added = self._change(srv.Watch, fields | _asking(question))
 
         def deliver(event: msg.Event) -> None:
             if event.name == added.name and event.number > added.after:
@@ -99,6 +111,20 @@ class Client:
     def unwatch(self, name: str) -> None:
         self._stop_listening(name)
         self._change(srv.Unwatch, {"name": name})
+
+    def name_place(self, name: str, *, timeout: float = 60, **fields: Any) -> str:
+        """Names the place where the robot is, and returns what was done. A failure raises."""
+        return self._name("place", name, fields, timeout)
+
+    def name_thing(self, name: str, *, timeout: float = 60, **fields: Any) -> str:
+        """Likewise for the thing in view. `fields` are any others of `srv/Name`."""
+        return self._name("thing", name, fields, timeout)
+
+    def remove_name(self, name: str) -> None:
+        self._name("remove", name, {}, _DISCOVERY)
+
+    def names(self) -> list[msg.Name]:
+        return list(self._succeed(srv.Name, {}, _DISCOVERY).names)
 
     def forget(self, **fields: Any) -> int:
         """Takes the fields of `srv/Forget`, and returns how many frames were erased."""
@@ -142,6 +168,17 @@ class Client:
             _wait(handle.cancel_goal_async(), 0)
             raise
 
+    def _name(self, field: str, name: str, fields: dict[str, Any], timeout: float) -> str:
+        if not name:  # The service would take that as a request for the list.
+            raise ServerError("the name is empty", msg.Answer.INVALID)
+        return str(self._succeed(srv.Name, {field: name, **fields}, timeout).message)
+
+    def _succeed(self, kind: Any, fields: dict[str, Any], timeout: float) -> Any:
+        response = self._call(kind, {**fields, "timeout": timeout}, timeout)
+        if response.status != msg.Answer.OK:
+            raise ServerError(response.message, response.status)
+        return response
+
     def _change(self, kind: Any, fields: dict[str, Any], timeout: float = _DISCOVERY) -> Any:
         response = self._call(kind, fields, timeout)
         if not response.success:
@@ -149,7 +186,7 @@ class Client:
         return response
 
     def _call(self, kind: Any, fields: dict[str, Any], timeout: float) -> Any:
-        service, request = self._services[kind], _filled(kind.Request, fields)
+        service, request = self._services[kind], filled(kind.Request, fields)
         self._require(service.wait_for_service(min(timeout or _DISCOVERY, _DISCOVERY)))
         future = service.call_async(request)
         try:
@@ -190,15 +227,10 @@ class Pending:
         return asyncio.wrap_future(self._future).__await__()
 
 
-def _filled(kind: Any, fields: dict[str, Any]) -> Any:
-    """rclpy aborts the process on an int in a float field."""
-    types = kind.get_fields_and_field_types()
-    return kind(
-        **{
-            name: float(value) if types.get(name) == "double" else value
-            for name, value in fields.items()
-        }
-    )
+def _asking(question: str | Plan | msg.Plan) -> dict[str, Any]:
+    if isinstance(question, str):
+        return {"question": question}
+    return {"plan": to_plan(question) if isinstance(question, Plan) else question}
 
 
 def _wait(future: Any, timeout: float) -> Any:

@@ -1,6 +1,7 @@
 """Between the core's dataclasses and ROS messages."""
 
 import array
+import dataclasses
 from typing import Any
 
 from builtin_interfaces.msg import Time
@@ -13,8 +14,22 @@ from latentstream_ros import msg
 from latentstream_ros.camera.keyframe import Pose
 from latentstream_ros.clock import SECOND, Timeline
 from latentstream_ros.messages import Answer, Box, Coverage, Evidence, Request, Status
+from latentstream_ros.plan import Plan
 
-_PLAIN = msg.Answer.get_fields_and_field_types().keys() - {"status", "evidence", "coverage"}
+_CONVERTED = {"status", "evidence", "coverage", "plan", "goal"}
+_PLAIN = msg.Answer.get_fields_and_field_types().keys() - _CONVERTED
+_LARGEST_COUNT = 2**63 - 1
+
+
+def filled(kind: Any, fields: dict[str, Any]) -> Any:
+    """A message of that kind. rclpy would abort the process on an int in a float field."""
+    types = kind.get_fields_and_field_types()
+    return kind(
+        **{
+            name: float(value) if types.get(name) == "double" else value
+            for name, value in fields.items()
+        }
+    )
 
 
 def to_time(nanoseconds: int) -> Time:
@@ -45,6 +60,22 @@ def from_pose(view: msg.ViewPose) -> Pose | None:
     return Pose.of(view.pose, view.frame_id, view.map_id) if view.known else None
 
 
+def to_plan(plan: Plan | None) -> msg.Plan:
+    if plan is None:
+        return msg.Plan()
+    phrases = {name: list(getattr(plan, name)) for name in ("things", "excluded")}
+    # A question may name any number, and its answer must still fit in a message.
+    counts = {name: min(getattr(plan, name), _LARGEST_COUNT) for name in ("at_least", "at_most")}
+    return filled(msg.Plan, vars(plan) | phrases | counts)
+
+
+def from_plan(message: msg.Plan) -> Plan | None:
+    """None if nothing is set. A plan that lacks only its `op` is kept, to be refused as invalid."""
+    fields = {field.name: getattr(message, field.name) for field in dataclasses.fields(Plan)}
+    plan = Plan(**fields | {"things": tuple(message.things), "excluded": tuple(message.excluded)})
+    return None if plan == Plan("") else plan
+
+
 def from_request(message: Any, timeline: Timeline) -> Request:
     return Request(
         question=message.question,
@@ -56,6 +87,8 @@ def from_request(message: Any, timeline: Timeline) -> Request:
         until=memory_time(message.until, timeline),
         max_age=message.max_age,
         timeout=message.timeout,
+        plan=from_plan(message.plan),
+        follows=message.follows.strip(),
     )
 
 
@@ -79,15 +112,25 @@ def to_evidence(item: Evidence, with_image: bool = True) -> msg.Evidence:
         pose=to_pose(item.pose, item.navigable),
         image=image if with_image else CompressedImage(),
         box=list(map(float, item.box or ())),
+        position=list(map(float, item.position or ())),
+        uncertainty=float(item.uncertainty),
     )
 
 
 def from_evidence(item: msg.Evidence) -> Evidence:
     """Its memory time is not sent; only its age is."""
-    pose, jpeg = from_pose(item.pose), bytes(item.image.data)
-    stamp, box = from_time(item.stamp), Box(*item.box) if len(item.box) else None
     return Evidence(
-        item.camera, stamp, 0, item.age, pose, jpeg, item.pose.navigable, item.score, box
+        camera=item.camera,
+        stamp=from_time(item.stamp),
+        time=0,
+        age=item.age,
+        pose=from_pose(item.pose),
+        jpeg=bytes(item.image.data),
+        navigable=item.pose.navigable,
+        score=item.score,
+        box=Box(*item.box) if len(item.box) else None,
+        position=tuple(item.position) or None,
+        uncertainty=item.uncertainty,
     )
 
 
@@ -104,6 +147,8 @@ def from_answer(message: msg.Answer) -> Answer:
         status=Status(message.status),
         evidence=[from_evidence(item) for item in message.evidence],
         coverage=from_coverage(message.coverage),
+        plan=from_plan(message.plan),
+        goal=from_pose(message.goal),
         **{name: getattr(message, name) for name in _PLAIN},
     )
 
@@ -113,5 +158,7 @@ def to_answer(answer: Answer, with_images: bool = True) -> msg.Answer:
         status=int(answer.status),
         evidence=[to_evidence(item, with_images) for item in answer.evidence],
         coverage=to_coverage(answer.coverage),
+        plan=to_plan(answer.plan),
+        goal=to_pose(answer.goal, navigable=True),
         **{name: getattr(answer, name) for name in _PLAIN},
     )

@@ -1,8 +1,9 @@
 """The command line's way to a running robot."""
 
+import contextlib
 import re
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 import rclpy
 from geometry_msgs.msg import Point
@@ -12,7 +13,7 @@ from latentstream_ros.clock import nanoseconds
 from latentstream_ros.errors import InputError
 from latentstream_ros.messages import Answer, FindOptions, Request, Status
 from latentstream_ros.nodes.client import Client, ServerError
-from latentstream_ros.nodes.conversions import from_answer, from_evidence, to_time
+from latentstream_ros.nodes.conversions import from_answer, from_evidence, to_plan, to_time
 
 
 def consult_robot(
@@ -24,8 +25,6 @@ def consult_robot(
     on_text: Callable[[str], None],
 ) -> Answer:
     """`since` and `until` are seconds ago, by this machine's clock."""
-    if not re.fullmatch(r"/?([A-Za-z_]\w*(/[A-Za-z_]\w*)*)?", namespace, re.ASCII):
-        raise InputError(f"{namespace!r} is not a valid namespace")
     ages = {"since": since, "until": until}
     fields = {
         name: to_time(max(1, time.time_ns() - nanoseconds(age)))
@@ -33,11 +32,11 @@ def consult_robot(
         if age is not None
     }
     fields["camera"] = request.camera
-    rclpy.init(args=[], signal_handler_options=SignalHandlerOptions.NO)
     try:
-        with Client(namespace) as client:
+        with _connected(namespace) as client:
             if search is None:
                 fields |= {"scope": request.scope, "min_probability": request.min_probability}
+                fields |= {"plan": to_plan(request.plan), "follows": request.follows}
                 return from_answer(
                     client.ask(request.question, request.choices, on_text=on_text, **fields)
                 )
@@ -49,5 +48,15 @@ def consult_robot(
             return Answer(request.question, Status.OK, evidence=list(map(from_evidence, sightings)))
     except ServerError as error:
         return Answer(request.question, Status(error.status), str(error))
+
+
+@contextlib.contextmanager
+def _connected(namespace: str) -> Iterator[Client]:
+    if not re.fullmatch(r"/?([A-Za-z_]\w*(/[A-Za-z_]\w*)*)?", namespace, re.ASCII):
+        raise InputError(f"{namespace!r} is not a valid namespace")
+    rclpy.init(args=[], signal_handler_options=SignalHandlerOptions.NO)
+    try:
+        with Client(namespace) as client:
+            yield client
     finally:
         rclpy.try_shutdown()

@@ -6,9 +6,10 @@ from typing import Any
 from latentstream_ros import msg, srv
 from latentstream_ros.errors import InputError
 from latentstream_ros.live.engine import Engine
-from latentstream_ros.nodes.conversions import to_evidence, to_time
+from latentstream_ros.nodes.conversions import from_plan, to_evidence, to_time
 from latentstream_ros.nodes.managed import ManagedNode
 from latentstream_ros.nodes.names import EVENTS_QOS, PREFIX
+from latentstream_ros.query.plan_summary import title
 from latentstream_ros.query.watches import Event, Watch, Watches
 
 
@@ -46,10 +47,12 @@ class WatchServices:
             self._engine.watches.restate()
 
     def _on_watch(self, request: Any, response: Any) -> Any:
-        response.name = request.name.strip() or request.question.strip()
-        watch = Watch(response.name, request.question, request.camera, request.cooldown)
+        plan, models = from_plan(request.plan), self._engine.models
+        response.name = request.name.strip() or title(request.question, plan)
+        watch = Watch(response.name, request.question, request.camera, request.cooldown, plan)
+        reader = models.reader if models else None
         return self._change(
-            lambda watches: setattr(response, "after", watches.add(watch)), response
+            lambda watches: setattr(response, "after", watches.add(watch, reader)), response
         )
 
     def _on_unwatch(self, request: Any, response: Any) -> Any:

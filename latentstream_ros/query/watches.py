@@ -2,23 +2,28 @@
 
 import threading
 from collections.abc import Callable
-from dataclasses import astuple, dataclass, field, replace
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 from latentstream_ros.clock import SECOND, nanoseconds
 from latentstream_ros.config import Config
 from latentstream_ros.errors import InputError
+from latentstream_ros.language.reader import Reader
 from latentstream_ros.memory.memory import Memory
 from latentstream_ros.memory.store import FrameGoneError
 from latentstream_ros.messages import Answer, Evidence, Request, Status, UnansweredError
+from latentstream_ros.plan import Plan
 from latentstream_ros.query.answering import answer
 from latentstream_ros.query.gate import Gate
 from latentstream_ros.query.inquiry import Hooks, Models
+from latentstream_ros.query.plan_summary import in_brief, set_fields
 from latentstream_ros.query.sight import blindness, stale_limit
 
 MAX_WATCHES = 64
 MAX_COOLDOWN = 3600
 SURE_ENOUGH = 0.7
 """A watch changes between yes and no only at this probability, so that doubt does not flicker."""
+_RULE = "a watch needs a yes-or-no question about the present"
 
 
 @dataclass(frozen=True)
@@ -27,11 +32,52 @@ class Watch:
     question: str
     camera: str = ""
     cooldown: float = 0.0
+    plan: Plan | None = None
+    """Given in place of the question, which is then only a label."""
 
     @property
     def request(self) -> Request:
         """It takes a toss-up too, which is not the same as being unable to see."""
-        return Request(self.question, ("yes", "no"), 0.5, self.camera, "now")
+        return Request(self.question, ("yes", "no"), 0.5, self.camera, "now", plan=self.plan)
+
+    def check(self) -> None:
+        """All that can be checked without reading the question."""
+        self.request.check()
+        if not 0 <= self.cooldown <= MAX_COOLDOWN:
+            raise InputError(f"cooldown must be from 0 to {MAX_COOLDOWN} s, not {self.cooldown:g}")
+        if plan := self.plan:
+            looks_back = plan.scope == "past" or plan.since_ago or plan.until_ago or plan.opening
+            if looks_back or not _asks_yes_or_no(plan):
+                raise InputError(f"{_RULE}, not the plan: {in_brief(plan)}")
+
+    def objection(self, reader: Reader) -> str:
+        """Why the question, as it is read, cannot be watched; empty if it can."""
+        if self.plan:
+            return ""
+        reading = reader.read(self.question)
+        read_as = f"{_RULE}, and this was read as: {in_brief(reading.plan)}"
+        if reading.doubt:
+            return f"{read_as}; {reading.doubt}"
+        return "" if _asks_yes_or_no(reading.plan) else read_as
+
+
+def _asks_yes_or_no(plan: Plan) -> bool:
+    return plan.is_yes_or_no and plan.op not in ("name", "unsupported")
+
+
+def _as_row(watch: Watch) -> list[Any]:
+    plan = [set_fields(watch.plan)] if watch.plan else []
+    return [watch.name, watch.question, watch.camera, watch.cooldown, *plan]
+
+
+def _from_row(
+    name: str, question: str, camera: str, cooldown: float, plan: dict[str, Any] | None = None
+) -> Watch:
+    fields: dict[str, Any] = {
+        key: tuple(value) if isinstance(value, list) else value
+        for key, value in (plan or {}).items()
+    }
+    return Watch(name, question, camera, cooldown, Plan(**fields) if fields else None)
 
 
 @dataclass(frozen=True)
@@ -56,6 +102,8 @@ class _Standing:
     quiet_until: int = -(2**63)
     confirmed: int = 0
     """When its state was last known to be current."""
+    objection: str | None = None
+    """Why its question cannot be watched; None until that has been read."""
 
 
 class Watches:
@@ -76,18 +124,25 @@ class Watches:
         self._erasures = 0
         self._standing: dict[str, _Standing] = {}
         self._number: int = memory.store.note("event number") or 0
-        self._saved = {row[0]: Watch(*row) for row in memory.store.note("watches") or []}
+        self._saved = {row[0]: _from_row(*row) for row in memory.store.note("watches") or []}
         listed = (
             Watch(text, text, "", config.watches.watch_cooldown) for text in config.watches.watches
         )
         for watch in (*self._saved.values(), *listed):
+            watch.check()
             self._start(watch)
 
     def __len__(self) -> int:
         return len(self._standing)
 
-    def add(self, watch: Watch) -> int:
-        """Replaces any of the same name, and saves it. Returns the last event number before it."""
+    def add(self, watch: Watch, reader: Reader | None = None) -> int:
+        """Replaces any of the same name, and saves it. Returns the last event number before it.
+
+        Without a reader, a question that cannot be watched is found out at the first look.
+        """
+        watch.check()
+        if reader and (objection := watch.objection(reader)):
+            raise InputError(objection)
         with self._lock:
             self._start(watch)
             self._saved[watch.name] = watch
@@ -130,6 +185,10 @@ class Watches:
         """Asks the model about each watch whose answer may have changed."""
         for standing in list(self._standing.values()):
             hooks.checkpoint()
+            if models.reader and standing.objection is None:
+                self._read(standing, models.reader)
+            if standing.objection:
+                continue
             erasures, snapshot, watch = self._erasures, self._memory.snapshot(), standing.watch
             if blindness(snapshot, watch.camera, stale_limit(self._config)):
                 continue
@@ -174,17 +233,22 @@ class Watches:
                 self._release(standing, None)
 
     def _start(self, watch: Watch) -> None:
-        watch.request.check()
-        if not 0 <= watch.cooldown <= MAX_COOLDOWN:
-            raise InputError(f"cooldown must be from 0 to {MAX_COOLDOWN} s, not {watch.cooldown:g}")
         if watch.name not in self._standing and len(self._standing) >= MAX_WATCHES:
             raise InputError(f"there are {MAX_WATCHES} watches already")
         self._standing[watch.name] = _Standing(
             watch, self._new_gate(), confirmed=self._memory.timeline.now()
         )
 
+    def _read(self, standing: _Standing, reader: Reader) -> None:
+        standing.objection = standing.watch.objection(reader)
+        with self._lock:
+            if standing.objection and self._standing.get(standing.watch.name) is standing:
+                # It may be unknown already, for a passing reason, and this one must be heard.
+                standing.latest = None
+                self._record(standing, self._unknown(standing, standing.objection))
+
     def _save(self) -> None:
-        self._memory.store.set_notes({"watches": list(map(astuple, self._saved.values()))})
+        self._memory.store.set_notes({"watches": list(map(_as_row, self._saved.values()))})
 
     def _unknown(self, standing: _Standing, reason: str) -> Event:
         return Event(standing.watch, "unknown", self._memory.timeline.now(), reason)

@@ -3,8 +3,10 @@
 import dataclasses
 from typing import Any
 
+from latentstream_ros.camera.keyframe import Pose
 from latentstream_ros.clock import SECOND
 from latentstream_ros.messages import Answer, Evidence
+from latentstream_ros.query.plan_summary import set_fields
 
 
 def seconds_from(start: int, time: int) -> float:
@@ -20,6 +22,8 @@ def describe(given: Answer, start: int | None) -> dict[str, Any]:
         "text": given.text,
         "choice": given.choice,
         "probability": round(given.probability, 4),
+        "plan": given.plan and set_fields(given.plan),
+        "goal": given.goal and _pose(given.goal, navigable=True),
         "coverage": {name: round(value, 4) for name, value in vars(given.coverage).items()},
         "scope": given.scope,
         "policy": given.policy,
@@ -38,5 +42,11 @@ def _evidence(item: Evidence, start: int | None) -> dict[str, Any]:
         "camera": item.camera,
         "score": round(item.score, 4),
         "box": item.box and [round(edge, 3) for edge in item.box],
-        "pose": item.pose and {**dataclasses.asdict(item.pose), "navigable": item.navigable},
+        "position": item.position and [round(metres, 3) for metres in item.position],
+        "uncertainty": round(item.uncertainty, 3),
+        "pose": item.pose and _pose(item.pose, item.navigable),
     }
+
+
+def _pose(pose: Pose, navigable: bool) -> dict[str, Any]:
+    return {**dataclasses.asdict(pose), "navigable": navigable}

@@ -12,6 +12,7 @@ from latentstream_ros.memory.memory import Ingest
 from latentstream_ros.messages import Answer, Status
 from latentstream_ros.query.answering import answer
 from latentstream_ros.query.inquiry import Hooks, Models
+from latentstream_ros.query.plan_summary import title
 from latentstream_ros.query.policies import POLICIES, Policy
 from latentstream_ros.replay.batches import Batch
 from latentstream_ros.replay.describe import describe, seconds_from
@@ -114,6 +115,7 @@ def _result(question: Question, given: Answer, start: int) -> dict[str, Any]:
     return {
         "id": question.id,
         **describe(given, start),
+        "question": title(question.request.question, question.request.plan),
         "time": question.time,
         "category": question.category,
         "tags": dict(question.tags),

@@ -14,14 +14,16 @@ from typing import Any
 
 from latentstream_ros.errors import InputError
 from latentstream_ros.messages import Request
+from latentstream_ros.replay.plans import plan_from_json
 
 Span = tuple[float, float]
 
 _FIELDS = (
-    *("question", "id", "recording", "time", "choices", "answer"),
+    *("question", "plan", "id", "recording", "time", "choices", "answer"),
     *("category", "evidence", "accept", "reject", "sighting", "camera"),
 )
 _CHOICE_COLUMN = re.compile(r"(choice|option)(?!s$)[ _-]?\w{1,2}|[a-z]")
+_HEADER = r"""(?im)(?:^|([,;\t]))[ "]*{}[ "\xa0]*(?:([,;\t])|$)"""
 _TIME = re.compile(
     r"(?:(?:(\d+):)?(\d+):)?(\d+(?:\.\d+|,\d{1,2})?(?:e[+-]?0?\d)?|\.\d+) ?(?:s|sec|seconds)?"
 )
@@ -94,9 +96,9 @@ def _json_rows(text: str) -> Iterator[tuple[int, Any]]:
 
 
 def _csv_rows(text: str) -> Iterator[tuple[int, Any]]:
-    header = re.search(r"""(?im)(?:^|([,;\t]))[ "]*question[ "\xa0]*(?:([,;\t])|$)""", text)
+    header = re.search(_HEADER.format("question"), text) or re.search(_HEADER.format("plan"), text)
     if not header:
-        raise InputError("no header row has a column named question")
+        raise InputError("no header row has a column named question or plan")
     start = text.rfind("\n", 0, header.start() + 1) + 1
     # With a single column, commas belong to the questions.
     delimiter = header[1] or header[2] or "\t"
@@ -136,7 +138,10 @@ def _question(given: object, default_id: str) -> Question:
             raise InputError(f"there is no field {key!r}; did you mean {meant[0]}?")
     choices = _texts(fields.get("choices", lettered))
     request = Request(
-        _text(fields.get("question", "")), choices, camera=_text(fields.get("camera", ""))
+        _text(fields.get("question", "")),
+        choices,
+        camera=_text(fields.get("camera", "")),
+        plan=plan_from_json(fields["plan"]) if "plan" in fields else None,
     )
     request.check()
     return Question(

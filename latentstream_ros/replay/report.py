@@ -5,6 +5,8 @@ from pathlib import Path
 
 import jinja2
 
+from latentstream_ros.query.plan_summary import in_brief
+from latentstream_ros.replay.plans import plan_from_json
 from latentstream_ros.replay.runs import Run
 
 
@@ -25,6 +27,7 @@ def write_report(path: Path, runs: Mapping[str, Run]) -> None:
         trim_blocks=True,
         lstrip_blocks=True,
     )
+    environment.filters["in_brief"] = lambda fields: in_brief(plan_from_json(fields))
     page = environment.get_template("report.html.jinja").render(
         runs=runs,
         summaries={name: run.summary() for name, run in runs.items()},

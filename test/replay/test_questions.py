@@ -2,6 +2,7 @@ import pytest
 
 from latentstream_ros.errors import InputError
 from latentstream_ros.messages import Answer, Request, Status
+from latentstream_ros.plan import Plan
 from latentstream_ros.replay.questions import Question, read_questions
 from latentstream_ros.replay.scoring import is_right, macro_accuracy
 
@@ -46,12 +47,26 @@ def test_every_ordinary_form_reads_as_the_clean_file(tmp_path, text):
 
 
 @pytest.mark.parametrize(
+    "text",
+    [
+        '{"plan": {"op": "locate", "things": ["a mug"]}}',
+        'question,plan\n,"{""op"": ""locate"", ""things"": ""a mug""}"',
+        'plan;time\n{"op": "locate", "things": "a mug"};',
+    ],
+)
+def test_a_plan_stands_for_the_question(tmp_path, text):
+    assert read(tmp_path, text) == [Question("q1", Request(plan=Plan("locate", ("a mug",))))]
+
+
+@pytest.mark.parametrize(
     ("text", "says"),
     [
         ("", "no header row"),
         ("[]", "holds no questions"),
         (JSON + '{"question": }', "line 3: not JSON"),
         (JSON + '\n{"question": " "}', "line 4: the question is empty"),
+        (JSON + '{"plan": {"op": "locate"}}', "line 3: a plan to 'locate' needs a thing"),
+        (JSON + '{"plan": {"op": "locate", "thing": "a"}}', "line 3: a plan has no field"),
         (JSON.replace('"b"', '"a"'), "line 2: the id 'a' is used twice"),
         (JSON.replace("75", '"soon"'), "line 1: the time 'soon'"),
         (JSON.replace("75", "-1"), "line 1: the time -1"),

@@ -55,6 +55,8 @@ class Watch:
         if self.plan:
             return ""
         reading = reader.read(self.question)
+        if not hasattr(reading, "plan"):
+            return ""
         read_as = f"{_RULE}, and this was read as: {in_brief(reading.plan)}"
         if reading.doubt:
             return f"{read_as}; {reading.doubt}"

@@ -36,10 +36,28 @@ class CameraConfig:
         ("image",), "Raw, compressed or video topics, one for each camera."
     )
     camera_names: tuple[str, ...] = _setting((), "A name for each topic; by default, the topic.")
-    pose_topic: str = _setting(
-        "", "An `Odometry`, `PoseStamped` or `PoseWithCovarianceStamped` topic."
+    camera_info_topic: tuple[str, ...] = _setting(
+        ("auto",), "For each camera, its `CameraInfo` topic, `none`, or `auto` to look beside it."
     )
-    map_id: str = _setting("", "Names the map that poses are in. Change it when you remap.")
+    depth_topic: tuple[str, ...] = _setting(
+        ("auto",), "For each camera, its depth topic, `none`, or `auto` to look beside it."
+    )
+    pose_topic: str = _setting(
+        "",
+        "An `Odometry`, `PoseStamped` or `PoseWithCovarianceStamped` topic. "
+        "Without one, poses come from tf.",
+    )
+    max_pose_error: float = _setting(
+        1.0,
+        "The robot is lost while `pose_topic` gives a standard deviation of this many metres.",
+        within=(0.01, 1000),
+    )
+    base_frame: str = _setting(
+        "auto", "The robot's own frame in tf. `auto` finds `base_link`, or the like."
+    )
+    map_id: str = _setting(
+        "", "Names the map that poses are in. It can be set while the camera node runs."
+    )
     map_frame: str = _setting("map", "Only a pose in this frame is fit for a navigation goal.")
     sample_rate: float = _setting(1.0, "Frames kept a second, per camera.", within=(0.01, 30))
     max_side: int = _setting(640, "Longest side of a keyframe, in pixels.", within=(64, 4096))

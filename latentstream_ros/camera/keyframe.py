@@ -3,6 +3,9 @@
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from latentstream_ros.camera.rigid import Rigid
+from latentstream_ros.camera.viewpoint import Viewpoint
+
 
 class FrameId(NamedTuple):
     """Unique for all time: `run` changes whenever the camera node starts."""
@@ -28,6 +31,10 @@ class Pose:
         orientation = tuple(float(getattr(pose.orientation, axis)) for axis in "xyzw")
         return cls(frame_id, map_id, position, orientation)
 
+    @property
+    def rigid(self) -> Rigid:
+        return Rigid(self.position, self.orientation)
+
 
 @dataclass(frozen=True)
 class Keyframe:
@@ -42,3 +49,5 @@ class Keyframe:
     pose: Pose | None = None
     held: range = range(0)
     """From the lowest to the highest `seq` of this camera that its sender can send again."""
+    viewpoint: Viewpoint | None = None
+    """In the frame and map of `pose`. None without intrinsics, or without tf for the camera."""

@@ -28,7 +28,7 @@ class Outbox:
     def hold(self, keyframe: Keyframe, sent: int) -> None:
         """Notes a keyframe as sent at `sent`, on a steady clock. The oldest go when it is full."""
         self._held[keyframe.id] = (keyframe, sent)
-        self._bytes += len(keyframe.jpeg) + _OVERHEAD
+        self._bytes += _size(keyframe)
         while self._bytes > self._max_bytes:
             self._remove(next(iter(self._held)))
             self.lost += 1
@@ -61,4 +61,9 @@ class Outbox:
         return late
 
     def _remove(self, frame_id: FrameId) -> None:
-        self._bytes -= len(self._held.pop(frame_id)[0].jpeg) + _OVERHEAD
+        self._bytes -= _size(self._held.pop(frame_id)[0])
+
+
+def _size(keyframe: Keyframe) -> int:
+    depth = keyframe.viewpoint.depth if keyframe.viewpoint else None
+    return len(keyframe.jpeg) + (0 if depth is None else depth.nbytes) + _OVERHEAD

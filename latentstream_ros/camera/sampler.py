@@ -12,6 +12,7 @@ from PIL import Image
 
 from latentstream_ros.camera.decode import BadImageError, Pixels
 from latentstream_ros.camera.keyframe import FrameId, Keyframe
+from latentstream_ros.camera.transforms import Moment
 from latentstream_ros.clock import SECOND, nanoseconds
 from latentstream_ros.config import CameraConfig
 
@@ -49,7 +50,9 @@ class Sampler:
         config: CameraConfig,
         warn: Callable[[str], object] = lambda _: None,
         rotation: int = 0,
+        on_chosen: Callable[[Moment], object] = lambda _: None,
     ) -> None:
+        """`on_chosen` hears of each frame that is the best of its period so far."""
         self.camera = camera
         self.skips: Counter[str] = Counter()
         """Frames passed over in the normal course of sampling, by cause."""
@@ -62,6 +65,7 @@ class Sampler:
         self._config = config
         self._warn = warn
         self._rotation = rotation
+        self._on_chosen = on_chosen
         self._period = nanoseconds(1 / config.sample_rate)
         self._run = uuid.uuid4().hex[:16]
         self._seq = 0
@@ -96,11 +100,12 @@ class Sampler:
             self._warn(f"{self.camera}: {error}")
             return None
         self._tries, self._bad = self._tries + 1, 0
-        self.fault = "too dark to see" * candidate.dark
+        self.fault = "too dark to see" if candidate.dark else ""
         if self._best:
             self.skips["blurred"] += 1
         if not self._best or candidate.sharpness > self._best.sharpness:
             self._best = candidate
+            self._on_chosen(Moment(0 if self.skew is None else candidate.stamp, candidate.captured))
         sharp = self._best.sharpness >= _SHARP_ENOUGH * self._usual_sharpness and self._seq > 0
         no_second_chance = self._seq == 0 or gap > self._period // 2
         if sharp or no_second_chance or self._tries == _TRIES:

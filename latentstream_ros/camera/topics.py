@@ -12,9 +12,9 @@ _DEPTH = {"depth", "disparity", "confidence"}
 _SIDES = {"left", "right"}
 _PROCESSING = {"image", "raw", "rect", "rectified", "undistorted", "aligned", "registered", "to"}
 _SIZES = {"hd", "qhd", "sd", "preview", "resized", "stereo"}
-_TRANSPORTS = {"compressed", "compresseddepth", "theora", "ffmpeg", "foxglove", "zstd", "video"}
+TRANSPORTS = {"compressed", "compresseddepth", "theora", "ffmpeg", "foxglove", "zstd", "video"}
 _CODECS = {"h264", "h265", "hevc"}
-_STREAM_WORDS = _COLOUR | _GREY | _DEPTH | _SIDES | _PROCESSING | _SIZES | _TRANSPORTS | _CODECS
+_STREAM_WORDS = _COLOUR | _GREY | _DEPTH | _SIDES | _PROCESSING | _SIZES | TRANSPORTS | _CODECS
 _STEREO_DEVICE = re.compile("stereo|zed|oak|multisense|bumblebee")
 
 
@@ -50,7 +50,7 @@ def main_streams(streams: Sequence[Stream], stereo: Collection[tuple[str, ...]])
     for stream in sorted(streams, key=_preference):
         camera = device_of(stream.topic)
         if camera not in stereo and not _is_eye(stream, streams):
-            camera += tuple(sorted(_stream_words(stream.topic) & _SIDES))
+            camera += tuple(sorted(stream_words(stream.topic) & _SIDES))
         # A stream that starts with a bad frame stands for no other.
         if not stream.broken:
             best.setdefault(camera, stream.topic)
@@ -60,11 +60,11 @@ def main_streams(streams: Sequence[Stream], stereo: Collection[tuple[str, ...]])
 
 def _is_eye(stream: Stream, streams: Sequence[Stream]) -> bool:
     """Without a sign of stereo, `left` and `right` may be cameras on the robot's two sides."""
-    device, words = device_of(stream.topic), _stream_words(stream.topic)
+    device, words = device_of(stream.topic), stream_words(stream.topic)
     beside_colour = any(
         device_of(other.topic) == device
-        and _stream_words(other.topic) & _COLOUR
-        and not _stream_words(other.topic) & _SIDES
+        and stream_words(other.topic) & _COLOUR
+        and not stream_words(other.topic) & _SIDES
         for other in streams
     )
     named_stereo = bool(_STEREO_DEVICE.search(stream.topic.lower()))
@@ -72,7 +72,7 @@ def _is_eye(stream: Stream, streams: Sequence[Stream]) -> bool:
 
 
 def _preference(stream: Stream) -> tuple[object, ...]:
-    words = _stream_words(stream.topic)
+    words = stream_words(stream.topic)
     return (
         stream.broken,
         bool(words & _DEPTH),
@@ -88,7 +88,8 @@ def _preference(stream: Stream) -> tuple[object, ...]:
     )
 
 
-def _stream_words(topic: str) -> set[str]:
+def stream_words(topic: str) -> set[str]:
+    """The words of the name that tell this stream from the device's others."""
     device = device_of(topic)
     return {word for part in _parts(topic) if part not in device for word in part.split("_")}
 

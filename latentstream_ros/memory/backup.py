@@ -34,4 +34,4 @@ def _finish_erasing(copy: sqlite3.Connection) -> None:
     if copy.execute("SELECT 1 FROM notes WHERE key = ?", [schema.ERASING]).fetchall():
         orphans = [row[0] for row in copy.execute(schema.ORPHANS)]
         copy.execute("PRAGMA secure_delete = ON")
-        schema.commit(copy, schema.deletions(orphans))
+        schema.commit(copy, [*schema.missing_tables(copy), *schema.deletions(orphans)])

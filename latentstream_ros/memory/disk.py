@@ -101,6 +101,7 @@ class Disk:
             self.forgotten_ids, self._migration = migration.forgotten_ids, migration.statements
         elif self.notes.get(schema.ERASING):
             self.forgotten_ids = [row[0] for row in database.execute(schema.ORPHANS)]
+        self._migration += schema.missing_tables(database)
 
     def _writer(self) -> sqlite3.Connection:
         if not self._writable:

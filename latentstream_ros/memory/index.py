@@ -11,6 +11,8 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from latentstream_ros.camera.keyframe import Pose
+from latentstream_ros.camera.rigid import yaw_of
+from latentstream_ros.camera.viewpoint import Gaze
 from latentstream_ros.memory.record import Record
 from latentstream_ros.memory.spans import EARLIEST, Times
 
@@ -18,7 +20,8 @@ Floats = NDArray[np.floating[Any]]
 Indices = NDArray[np.integer[Any]]
 
 _WHOLE = ("id", "time", "camera", "event", "slot", "map")
-_ROW = np.dtype([*((name, np.int64) for name in _WHOLE), ("place", np.float32, 2)])
+_WHERE = [("place", np.float32, 2), ("heading", np.float32), ("gaze", np.float32, 3)]
+_ROW = np.dtype([*((name, np.int64) for name in _WHOLE), *_WHERE])
 
 
 @dataclass(frozen=True)
@@ -50,6 +53,16 @@ class History:
     def places(self) -> Floats:
         """(frames, 2): the robot's x and y."""
         return self.rows["place"]
+
+    @property
+    def headings(self) -> Floats:
+        """(frames,): the robot's yaw, in radians. Like the places, it is 0 without a pose."""
+        return self.rows["heading"]
+
+    @property
+    def gazes(self) -> Floats:
+        """(frames, 3): the camera's x, y and yaw or, without a viewpoint, the robot's."""
+        return self.rows["gaze"]
 
     @property
     def events(self) -> Indices:
@@ -121,6 +134,7 @@ class FrameIndex:
         pose: Pose | None,
         vector: Tensor,
         event: int | None = None,
+        gaze: Gaze | None = None,
     ) -> int:
         """Returns the frame's event, which is its own id if it is novel."""
         code = self._cameras.setdefault(camera, len(self._cameras))
@@ -134,15 +148,7 @@ class FrameIndex:
         slot = self._count
         if slot == len(self._rows):
             self._repack(np.arange(slot), max(256, slot * 5 // 4), len(vector))
-        place = (
-            (
-                self._maps.setdefault((pose.frame_id, pose.map_id), len(self._maps)),
-                pose.position[:2],
-            )
-            if pose
-            else (-1, (0, 0))
-        )
-        self._rows[slot] = (frame_id, time, code, event, slot, *place)
+        self._rows[slot] = (frame_id, time, code, event, slot, *self._whereabouts(pose, gaze))
         self._vectors[slot] = vector
         self._in_order &= slot == 0 or bool(self._rows["time"][slot - 1] <= time)
         self._count += 1
@@ -183,6 +189,14 @@ class FrameIndex:
                 rows = rows[np.argsort(rows["time"], kind="stable")]
             self._history = History(rows, tuple(self._cameras), tuple(self._maps), vectors)
         return self._history
+
+    def _whereabouts(self, pose: Pose | None, gaze: Gaze | None) -> tuple[Any, ...]:
+        """A row's map, place, heading and gaze."""
+        if pose is None:
+            return -1, (0, 0), 0, (0, 0, 0)
+        number = self._maps.setdefault((pose.frame_id, pose.map_id), len(self._maps))
+        place, heading = pose.position[:2], yaw_of(pose.orientation)
+        return number, place, heading, gaze or (*place, heading)
 
     def _event_before(self, code: int, time: int) -> tuple[int, Tensor] | None:
         rows = self._rows[: self._count]

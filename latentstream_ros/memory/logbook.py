@@ -1,6 +1,6 @@
 """Keeps the record of boots up to date, and saved."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
 from typing import Any
@@ -119,8 +119,13 @@ class Logbook:
                 break  # It was taken after any boot before this one had ended.
         return False
 
-    def forget(self, since: int, until: int) -> list[int]:
-        """Erases that time from the store and the record together. Returns the frames' ids."""
+    def forget(
+        self, since: int, until: int, notes_without: Callable[[list[int]], Mapping[str, object]]
+    ) -> list[int]:
+        """Erases that time from the store and the record together. Returns the frames' ids.
+
+        `notes_without` gives, from those ids, the other notes that change in the same commit.
+        """
         boots, ids = [], []
         for boot, placement, end_id in zip(
             self.record.boots, self.record.placements, _end_ids(self.record.boots), strict=True
@@ -137,7 +142,7 @@ class Logbook:
         forgotten = spans.joined(boots[-1].forgotten, spans.as_spans([since, until]))
         boots[-1] = replace(boots[-1], forgotten=forgotten)
         notes = {key: value for boot in boots for key, value in boot.as_note().items()}
-        erased = self._store.erase(ids, notes)
+        erased = self._store.erase(ids, {**notes, **notes_without(ids)})
         self.record = replace(self.record, boots=tuple(boots))
         return erased
 

@@ -7,7 +7,6 @@ from datetime import datetime
 from functools import partial
 from typing import Literal
 
-import numpy as np
 import torch
 from cachetools import LRUCache
 from PIL.Image import DecompressionBombError
@@ -18,18 +17,19 @@ from latentstream_ros.camera.keyframe import Keyframe
 from latentstream_ros.clock import Timeline, nanoseconds
 from latentstream_ros.config import Config
 from latentstream_ros.memory.backlog import Backlog
-from latentstream_ros.memory.budget import ROOM_TO_SPARE, THIN_FROM, Budget
+from latentstream_ros.memory.budget import ROOM_TO_SPARE, Budget
 from latentstream_ros.memory.cameras import Cameras
 from latentstream_ros.memory.hsm import Hsm
 from latentstream_ros.memory.index import FrameIndex
 from latentstream_ros.memory.logbook import Logbook
+from latentstream_ros.memory.names import Names
 from latentstream_ros.memory.region_cache import RegionCache
-from latentstream_ros.memory.restoring import restore_index, restore_regions
+from latentstream_ros.memory.restoring import latest_and_spread, restore_index, restore_regions
 from latentstream_ros.memory.sizing import Sizing
 from latentstream_ros.memory.snapshot import Snapshot
 from latentstream_ros.memory.spans import EARLIEST
 from latentstream_ros.memory.store import Frame, FrameGoneError, FrameStore
-from latentstream_ros.memory.thinning import plan_thinning
+from latentstream_ros.memory.thinning import due_thinning
 from latentstream_ros.memory.token_cache import TokenCache
 from latentstream_ros.models.hardware import encoder_name
 from latentstream_ros.models.numerics import require_finite
@@ -76,6 +76,7 @@ class Memory:
         self._lock = threading.RLock()
         # Held by whatever changes the caches, for longer than a snapshot should have to wait.
         self._writing = threading.RLock()
+        self.names = Names(self.store, self._writing)
         self._cameras = Cameras(self._period)
         self._index = FrameIndex(config.memory.novelty)
         self._encoder_name = encoder_name(config.models)
@@ -134,7 +135,8 @@ class Memory:
             with self._lock:
                 if (time := self._time_of(frame.id)) is None:
                     return False
-                event = self._index.add(frame.id, frame.camera, time, frame.pose, vector)
+                gaze = frame.viewpoint.gaze if frame.viewpoint else None
+                event = self._index.add(frame.id, frame.camera, time, frame.pose, vector, gaze=gaze)
                 if regions is not None:
                     self.regions.add(frame.id, event == frame.id, regions)
                 self._logbook.mark_watched(frame.camera, [frame.id], [time])
@@ -235,14 +237,9 @@ class Memory:
     def worth_consolidating(self, count: int) -> list[int]:
         """The frames to rebuild HSM from: the latest events, and a spread of older ones."""
         history = self.snapshot().history
-        ids = (
-            history.ids
-            if self.ingest.tokens == "all"
-            else history.ids[history.ids == history.events]
-        )
-        older, latest = ids[: -count // 2], ids[-count // 2 :]
-        spread = older[:: max(1, -(-len(older) // (count // 2)))]
-        return [] if self.ingest.tokens == "none" else [*spread.tolist(), *latest.tolist()]
+        if self.ingest.tokens != "all":
+            history = history[history.ids == history.events]
+        return [] if self.ingest.tokens == "none" else latest_and_spread(history.ids, count)
 
     def fill(self) -> tuple[float, float]:
         """Of the RAM and the disk budgets, from 0 to 1."""
@@ -252,13 +249,15 @@ class Memory:
         """Does a little sweeping or thinning, if any is due. Returns whether it did."""
         swept = self.store.sweep()
         with self._writing:
-            if thinned := self._plan_thinning():
+            sizes = self.fill(), self._index.nbytes
+            if thinned := due_thinning(self.store, *sizes, self.snapshot, self.names.frame_ids()):
                 self.save()  # Once they are gone, only the record says that they were watched.
                 self.discard(thinned)
         return swept or bool(thinned)
 
     def discard(self, frame_ids: list[int]) -> None:
         with self._writing, self._lock:
+            self.store.set_notes(self.names.notes_without(frame_ids))
             self.store.discard(frame_ids)
             self._drop(frame_ids)
 
@@ -277,7 +276,7 @@ class Memory:
             until = latest if until is None else min(until, latest)
             if since > until:
                 return 0
-            ids = self._logbook.forget(since, until)
+            ids = self._logbook.forget(since, until, self.names.notes_without)
             self._hsm.forget(since, until)
             self._drop(ids)
         on_gone()
@@ -324,22 +323,6 @@ class Memory:
             for cache in (self._tokens, self._lines):
                 for frame_id in cache.keys() & set(ids):
                     del cache[frame_id]
-
-    def _plan_thinning(self) -> list[int]:
-        ram, disk = self.fill()
-        # What the last plan dropped counts towards the disk's fill until it has been swept.
-        fill = ram if self.store.sweeping else max(ram, disk)
-        if fill < THIN_FROM:
-            return []
-        snapshot = self.snapshot()
-        history, backlog = snapshot.history, snapshot.backlog
-        # With a full disk, the few frames that spilled into RAM may be what fills it.
-        if ram >= THIN_FROM and self.store.used_bytes()[0] > self._index.nbytes:
-            in_ram = self.store.ids_in_ram()
-            history, backlog = history[np.isin(history.ids, in_ram)], backlog.only(in_ram)
-        elif ram >= THIN_FROM:
-            backlog = Backlog()  # It is on the disk, so thinning it would free no RAM.
-        return plan_thinning(history, backlog, fill)
 
     def _follow_clock(self) -> None:
         self._cameras.resynchronise()

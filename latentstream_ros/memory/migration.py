@@ -58,7 +58,6 @@ def from_format_1(database: sqlite3.Connection) -> Migration:
         [
             (f"DELETE FROM frames WHERE id IN ({_FORGOTTEN})", ()),
             ("DROP TABLE forgotten", ()),
-            (schema.REGIONS, ()),
             (f"PRAGMA user_version = {schema.VERSION}", ()),
         ],
     )

@@ -8,7 +8,7 @@ import numpy as np
 import torch
 
 from latentstream_ros.memory.backlog import Backlog
-from latentstream_ros.memory.index import FrameIndex, History
+from latentstream_ros.memory.index import FrameIndex, History, Indices
 from latentstream_ros.memory.region_cache import RegionCache, most_useful
 from latentstream_ros.memory.store import FrameStore
 
@@ -18,14 +18,14 @@ def restore_index(
 ) -> Backlog:
     """Adds the frames at their saved times, and returns those that must be embedded first."""
     waiting = defaultdict(list)
-    for frame_id, camera, saved_time, pose, event, saved_vector in store.catalogue(encoder_name):
+    for frame_id, camera, time, pose, gaze, event, saved_vector in store.catalogue(encoder_name):
         if not embeddings:
-            index.add(frame_id, camera, saved_time, pose, torch.empty(0), frame_id)
+            index.add(frame_id, camera, time, pose, torch.empty(0), frame_id, gaze)
         elif event is None or not _is_sound(saved_vector):
-            waiting[camera].append((frame_id, saved_time))
+            waiting[camera].append((frame_id, time))
         else:
             vector = torch.frombuffer(bytearray(saved_vector), dtype=torch.float16)
-            index.add(frame_id, camera, saved_time, pose, vector, event)
+            index.add(frame_id, camera, time, pose, vector, event, gaze)
     backlog = Backlog()
     for camera, frames in waiting.items():
         backlog = backlog.with_frames(camera, frames)
@@ -41,6 +41,13 @@ def restore_regions(
     regions.fill(ids[saved], novel[saved], history.all_vectors.shape[1])
     ids, novel = ids[~saved], novel[~saved]
     return ids[most_useful(ids, novel, len(ids))][::-1].tolist()
+
+
+def latest_and_spread(ids: Indices, count: int) -> list[int]:
+    """About `count` of the ids: half are the latest, and half are spread over the older ones."""
+    older, latest = ids[: -count // 2], ids[-count // 2 :]
+    spread = older[:: max(1, -(-len(older) // (count // 2)))]
+    return [*spread.tolist(), *latest.tolist()]
 
 
 def _is_sound(saved_vector: bytes) -> bool:

@@ -14,8 +14,12 @@ VERSION = 2
 ERASING = "erasing"
 """The note that stands while pictures of forgotten frames may still be in the file."""
 ORPHANS = "SELECT id FROM pictures WHERE id NOT IN (SELECT id FROM frames)"
-FRAME_TABLES = ("frames", "pictures", "embeddings", "regions")
-REGIONS = "CREATE TABLE regions (id INTEGER PRIMARY KEY, encoder TEXT NOT NULL, data BLOB NOT NULL)"
+FRAME_TABLES = ("frames", "pictures", "embeddings", "regions", "viewpoints")
+_LATER_TABLES = {
+    "regions": "id INTEGER PRIMARY KEY, encoder TEXT NOT NULL, data BLOB NOT NULL",
+    "viewpoints": "id INTEGER PRIMARY KEY, data BLOB NOT NULL",
+}
+"""Those that format 1 lacks, with their columns."""
 AMONG = "id IN (SELECT value FROM json_each(?))"
 CHUNK = 16
 """Frames written or overwritten in one step, so that the log stays small and others get a turn."""
@@ -49,7 +53,8 @@ CREATE TABLE embeddings (
     event INTEGER NOT NULL,
     vector BLOB NOT NULL
 );
-{REGIONS};
+CREATE TABLE regions ({_LATER_TABLES["regions"]});
+CREATE TABLE viewpoints ({_LATER_TABLES["viewpoints"]});
 CREATE TABLE notes (key TEXT PRIMARY KEY, value TEXT NOT NULL);
 COMMIT;
 """
@@ -73,6 +78,19 @@ def deletions(frame_ids: Sequence[int], tables: Sequence[str] = FRAME_TABLES) ->
 
 def version_of(database: sqlite3.Connection) -> int:
     return int(database.execute("PRAGMA user_version").fetchone()[0])
+
+
+def has_table(database: sqlite3.Connection, table: str) -> bool:
+    return bool(database.execute("SELECT 1 FROM sqlite_master WHERE name = ?", [table]).fetchall())
+
+
+def missing_tables(database: sqlite3.Connection) -> list[Statement]:
+    """What creates the tables that the file lacks."""
+    return [
+        (f"CREATE TABLE {table} ({columns})", ())
+        for table, columns in _LATER_TABLES.items()
+        if not has_table(database, table)
+    ]
 
 
 def open_in_ram() -> sqlite3.Connection:

@@ -1,6 +1,5 @@
 """The frames themselves, in SQLite. Everything else refers to them by their id."""
 
-import dataclasses
 import io
 import json
 import logging
@@ -13,9 +12,11 @@ from typing import Any
 from PIL import Image
 
 from latentstream_ros.camera.keyframe import FrameId, Keyframe, Pose
+from latentstream_ros.camera.viewpoint import Gaze, Viewpoint
 from latentstream_ros.memory import schema
 from latentstream_ros.memory.disk import Disk
 from latentstream_ros.memory.notes import Notes
+from latentstream_ros.memory.saved_poses import pose_from_json, pose_to_json
 from latentstream_ros.memory.schema import AMONG, CHUNK, ERASING, FRAME_TABLES, deletions, insertion
 from latentstream_ros.memory.sweeper import Sweeper
 from latentstream_ros.messages import Box
@@ -46,6 +47,8 @@ class Frame:
     jpeg: bytes
     box: Box | None = None
     """Where a search found its thing in this frame."""
+    viewpoint: Viewpoint | None = None
+    """In the frame and map of `pose`. None without intrinsics, or without tf for the camera."""
 
     def picture(self) -> Image.Image:
         return Image.open(io.BytesIO(self.jpeg), formats=("JPEG",)).convert("RGB")
@@ -60,6 +63,7 @@ class FrameStore:
 
     def __init__(self, folder: Path | None = None, *, read_only: bool = False) -> None:
         self._lock = threading.RLock()
+        self.read_only = read_only
         self._closed = False
         self._disk = Disk(folder, read_only=read_only) if folder else None
         self._ram = schema.open_in_ram()
@@ -104,7 +108,8 @@ class FrameStore:
 
     def add(self, keyframe: Keyframe, time: int, epoch: int) -> Frame | None:
         """None if the frame is here already, or was forgotten."""
-        pose = keyframe.pose and json.dumps(dataclasses.astuple(keyframe.pose))
+        viewpoint = keyframe.viewpoint if keyframe.pose else None
+        pose = pose_to_json(keyframe.pose, viewpoint)
         camera, run, seq = keyframe.id
         with self._lock:
             if self._rows(_KNOWN, *keyframe.id) or any(
@@ -117,9 +122,13 @@ class FrameStore:
                 insertion("frames", (frame_id, *keyframe.id, keyframe.stamp, time, epoch, pose)),
                 insertion("pictures", (frame_id, keyframe.jpeg)),
             ]
+            if viewpoint:
+                statements.append(insertion("viewpoints", (frame_id, viewpoint.to_bytes())))
             if self.disk_fault or not self._write(statements):
                 schema.commit(self._ram, statements)
-        return Frame(frame_id, camera, keyframe.stamp, time, keyframe.pose, keyframe.jpeg)
+        return Frame(
+            frame_id, camera, keyframe.stamp, time, keyframe.pose, keyframe.jpeg, None, viewpoint
+        )
 
     def is_unsaved(self, keyframe: FrameId) -> bool:
         """Whether the frame is in RAM only because the disk did not take it."""
@@ -152,10 +161,14 @@ class FrameStore:
 
     def get(self, frame_id: int) -> Frame:
         query = "SELECT camera, stamp, time, pose, jpeg FROM frames JOIN pictures USING (id)"
-        for camera, stamp, time, pose, jpeg in self._rows(f"{query} WHERE id = ?", frame_id):
-            if frame_id not in self._unswept:
-                return Frame(frame_id, camera, stamp, time, _pose(pose), jpeg)
-        raise FrameGoneError(frame_id)
+        with self._lock:
+            rows = self._rows(f"{query} WHERE id = ?", frame_id)
+            if not rows or frame_id in self._unswept:
+                raise FrameGoneError(frame_id)
+            saved = self._rows_of("viewpoints", "data", "id = ?", frame_id)
+        camera, stamp, time, pose, jpeg = rows[0]
+        viewpoint = Viewpoint.from_bytes(saved[0][0]) if saved else None
+        return Frame(frame_id, camera, stamp, time, pose_from_json(pose)[0], jpeg, None, viewpoint)
 
     def time_of(self, frame_id: int) -> int | None:
         """On its boot's timeline. None if the frame is gone."""
@@ -186,17 +199,16 @@ class FrameStore:
 
     def regions(self, encoder: str, frame_ids: Sequence[int]) -> dict[int, bytes]:
         """Those of the frames' regions that are saved."""
-        query = f"SELECT id, data FROM regions WHERE encoder = ? AND {AMONG}"
-        return dict(self._region_rows(query, encoder, json.dumps(frame_ids)))
+        wanted = f"encoder = ? AND {AMONG}"
+        return dict(self._rows_of("regions", "id, data", wanted, encoder, json.dumps(frame_ids)))
 
     def ids_with_regions(self, encoder: str) -> list[int]:
-        rows = self._region_rows("SELECT id FROM regions WHERE encoder = ?", encoder)
-        return [row[0] for row in rows]
+        return [row[0] for row in self._rows_of("regions", "id", "encoder = ?", encoder)]
 
     def catalogue(
         self, encoder: str
-    ) -> Iterator[tuple[int, str, int, Pose | None, int | None, bytes]]:
-        """Each saved frame's id, camera, time and pose, and that encoder's event and vector."""
+    ) -> Iterator[tuple[int, str, int, Pose | None, Gaze | None, int | None, bytes]]:
+        """Each frame's id, camera, time, pose and gaze, and that encoder's event and vector."""
         with self._lock:
             for frame_id, camera, time, pose, event, vector in self._databases()[0].execute(
                 "SELECT frames.id, camera, time, pose, event, vector FROM frames "
@@ -204,7 +216,7 @@ class FrameStore:
                 (encoder,),
             ):
                 if frame_id not in self._unswept:
-                    yield (frame_id, camera, time, _pose(pose), event, vector)
+                    yield (frame_id, camera, time, *pose_from_json(pose), event, vector)
 
     def newest_time(self, first_id: int, end_id: int) -> int | None:
         query = "SELECT max(time) FROM frames WHERE id >= ? AND id < ?"
@@ -304,18 +316,12 @@ class FrameStore:
                 row for database in self._databases() for row in database.execute(query, arguments)
             ]
 
-    def _region_rows(self, query: str, *arguments: object) -> list[Any]:
-        """A memory of format 1 has no such table until it is first written to."""
+    def _rows_of(self, table: str, columns: str, where: str, *arguments: object) -> list[Any]:
+        """From a table that a memory of format 1 lacks until it is first written to."""
+        query = f"SELECT {columns} FROM {table} WHERE {where}"
         with self._lock:
-            current = [each for each in self._databases() if schema.version_of(each) > 1]
+            current = [each for each in self._databases() if schema.has_table(each, table)]
             return [row for database in current for row in database.execute(query, arguments)]
 
     def _values(self, query: str, *arguments: object) -> list[Any]:
         return [row[0] for row in self._rows(query, *arguments)]
-
-
-def _pose(saved: str | None) -> Pose | None:
-    if not saved:
-        return None
-    frame_id, map_id, position, orientation = json.loads(saved)
-    return Pose(frame_id, map_id, tuple(position), tuple(orientation))

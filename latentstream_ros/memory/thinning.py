@@ -1,10 +1,15 @@
 """Which frames a full memory can best do without."""
 
+from collections.abc import Callable
+
 import numpy as np
 import torch
 
 from latentstream_ros.memory.backlog import Backlog
+from latentstream_ros.memory.budget import THIN_FROM
 from latentstream_ros.memory.index import Floats, History, Indices
+from latentstream_ros.memory.snapshot import Snapshot
+from latentstream_ros.memory.store import FrameStore
 
 _SHARE = 0.1
 _BACKLOG_SHARE = 0.02
@@ -16,6 +21,31 @@ _ROUNDS = 8
 _TIMING = 0.1
 """The weight of blurring when something came, beside that of losing sight of it."""
 _EVENNESS = 0.002
+
+
+def due_thinning(
+    store: FrameStore,
+    fills: tuple[float, float],
+    index_bytes: int,
+    take_snapshot: Callable[[], Snapshot],
+    spared: list[int],
+) -> list[int]:
+    """The ids to drop now, given the fills of the RAM and the disk. None is among `spared`."""
+    ram, disk = fills
+    # What the last plan dropped counts towards the disk's fill until it has been swept.
+    fill = ram if store.sweeping else max(ram, disk)
+    if fill < THIN_FROM:
+        return []
+    snapshot = take_snapshot()
+    history = snapshot.history[~np.isin(snapshot.history.ids, spared)]
+    backlog = snapshot.backlog.without(spared)
+    # With a full disk, the few frames that spilled into RAM may be what fills it.
+    if ram >= THIN_FROM and store.used_bytes()[0] > index_bytes:
+        in_ram = store.ids_in_ram()
+        history, backlog = history[np.isin(history.ids, in_ram)], backlog.only(in_ram)
+    elif ram >= THIN_FROM:
+        backlog = Backlog()  # It is on the disk, so thinning it would free no RAM.
+    return plan_thinning(history, backlog, fill)
 
 
 def plan_thinning(history: History, backlog: Backlog, fill: float) -> list[int]:

@@ -54,7 +54,7 @@ class CameraNode(ManagedNode):
         self._next_complaint: dict[str, float] = defaultdict(float)
         self._cameras = self._subscribe_to_cameras()
         topics = {name: subscription.topic for name, subscription in self._cameras.items()}
-        self._rig = Rig(camera, rotations(camera, topics, _refuse), self._warn)
+        self._rig = Rig(camera, topics, rotations(camera, topics, _refuse), self._warn, self._warn)
         self._feeds = {
             name: Feed(subscription.topic, camera.decoder)
             for name, subscription in self._cameras.items()
@@ -132,7 +132,7 @@ class CameraNode(ManagedNode):
                 self.get_logger().warning(f"{camera}: {complaint}")
 
     def _on_pose(self, parse: Callable[[], Any]) -> None:
-        self._rig.poses.add(self._timeline.now(), self.clock_reading(), parse())
+        self._rig.locator.poses.add(self._timeline.now(), self.clock_reading(), parse())
 
     def _send(self, keyframes: Iterable[Keyframe]) -> None:
         for keyframe in keyframes:
@@ -166,7 +166,7 @@ class CameraNode(ManagedNode):
             "link", {"unacknowledged": waiting, "dropped: outbox full": self._outbox.lost}, behind
         )
         if self._pose:
-            known = self._rig.poses.at(self._timeline.now())
+            known = self._rig.locator.poses.at(self._timeline.now())
             yield Health(
                 "pose",
                 {"frame": known and known.frame_id},
@@ -174,7 +174,11 @@ class CameraNode(ManagedNode):
             )
 
     def _examine_camera(self, camera: str) -> Health:
-        sampler, arrivals, now = self._rig.sampler(camera), self._arrivals[camera], time.monotonic()
+        sampler, arrivals, now = (
+            self._rig.samplers[camera],
+            self._arrivals[camera],
+            time.monotonic(),
+        )
         age = now - arrivals[-1] if arrivals else None
         skew = None if sampler.skew is None else sampler.skew / SECOND
         values = {

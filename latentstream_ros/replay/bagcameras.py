@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from latentstream_ros.camera.calibration import INFO_TYPE
 from latentstream_ros.camera.decode import (
     IMAGE_TYPES,
     BadImageError,
@@ -110,7 +111,7 @@ def _is_same_view(topic: str, other: str) -> bool:
 def _stereo_devices(files: BagFiles) -> Iterator[tuple[str, ...]]:
     """The second eye of a calibrated pair has its baseline in its projection matrix."""
     for topic, kind in files.types.items():
-        if kind == "sensor_msgs/msg/CameraInfo" and (record := files.first(topic)):
+        if kind == INFO_TYPE and (record := files.first(topic)):
             with contextlib.suppress(InputError):
                 info = record.parse()
                 if (info.P if record.ros1 else info.p)[3]:

@@ -140,6 +140,9 @@ class BagFiles:
 
     def mark_partial(self, note: str) -> None:
         self.partial = True
+        self.note(note)
+
+    def note(self, note: str) -> None:
         if note not in self.notes:
             self.notes.append(note)
 

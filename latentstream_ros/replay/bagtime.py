@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from latentstream_ros.camera.decode import stamp_of
+from latentstream_ros.camera.transforms import TF_TYPE, is_odometry
 from latentstream_ros.clock import SECOND
 from latentstream_ros.errors import InputError
 from latentstream_ros.replay.bagfiles import BagFiles, StorageFile
@@ -143,9 +144,14 @@ class BagClock:
 
 def _stamp(record: Record) -> int | None:
     try:
-        return stamp_of(record.parse())
+        message = record.parse()
     except InputError:
         return None
+    if record.type != TF_TYPE:
+        return stamp_of(message)
+    # A localiser dates its correction of the odometry ahead, so that tells no time.
+    timely = (each for each in message.transforms if not is_odometry(each.child_frame_id))
+    return min(map(stamp_of, timely), default=None)
 
 
 def _is_bunched(times: _Times) -> bool:

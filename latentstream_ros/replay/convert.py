@@ -8,7 +8,7 @@ from rosbags.typesys import Stores
 
 from latentstream_ros.errors import InputError
 from latentstream_ros.replay.record import typestore
-from latentstream_ros.replay.recording import Shot
+from latentstream_ros.replay.shots import Shot
 
 
 def write_bag(shots: Iterable[Shot], out: Path) -> int:

@@ -11,8 +11,8 @@ from latentstream_ros.camera.decode import BadImageError, Pixels, decompress
 from latentstream_ros.clock import SECOND
 from latentstream_ros.errors import InputError
 from latentstream_ros.replay.filenames import natural_order
-from latentstream_ros.replay.recording import PoselessRecording, Shot
 from latentstream_ros.replay.reencode import decoded_shot
+from latentstream_ros.replay.shots import PoselessRecording, Shot
 
 _SUFFIXES = (".jpg", ".jpeg", ".png", ".webp", ".bmp", ".tif", ".tiff", ".ppm", ".pgm")
 

@@ -46,3 +46,9 @@ class Record:
             return typestore(Stores.LATEST).deserialize_cdr(self.data, self.type)
         except Exception as error:
             raise InputError(f"{len(self.data)} bytes that are no {self.type}") from error
+
+    def as_ros2(self) -> tuple[str, bytes]:
+        """Its type, and the message as ROS 2 serialises it."""
+        if self.ros1:
+            return self.type, bytes(typestore(Stores.LATEST).ros1_to_cdr(self.data, self.type))
+        return self.type, bytes(self.data)

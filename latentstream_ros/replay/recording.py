@@ -1,83 +1,24 @@
 """Bags, video files and folders of pictures, as one kind of thing: frames in order of arrival."""
 
-from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any
 
 from latentstream_ros.camera.keyframe import Keyframe
 from latentstream_ros.camera.rig import Rig
 from latentstream_ros.camera.rotation import rotations
-from latentstream_ros.camera.sampler import TOO_DARK, Load
+from latentstream_ros.camera.sampler import TOO_DARK
 from latentstream_ros.clock import SECOND
 from latentstream_ros.config import CameraConfig
 from latentstream_ros.errors import InputError
 from latentstream_ros.replay.filenames import storage_of
+from latentstream_ros.replay.shots import Reading, Recording, Shot
+
+__all__ = ["Recording", "Shot", "check_time", "open_recording", "sample"]
 
 _OUT_OF_ORDER = 5 * SECOND
 _PAST_THE_END = 5 * SECOND
-
-
-@dataclass(frozen=True)
-class Shot:
-    """One image, not yet decoded."""
-
-    camera: str
-    time: int
-    """When it was recorded, in nanoseconds on the recording's clock."""
-    load: Load
-    message: Callable[[], tuple[str, bytes]]
-    """Its ROS 2 type and serialised message."""
-
-
-@dataclass(frozen=True)
-class Fix:
-    """One message of the pose topic."""
-
-    time: int
-    message: Any
-
-
-class Recording(Protocol):
-    start: int
-    duration: int
-    cameras: list[str]
-    notes: list[str]
-    """What was left out or could not be read. It may grow while the recording is read."""
-
-    @property
-    def partial(self) -> bool:
-        """Whether frames are known to be missing."""
-
-    def mark_partial(self, note: str) -> None: ...
-
-    def shots(self) -> Iterator[Shot]: ...
-
-    def with_poses(self, topic: str) -> Iterator[Shot | Fix]: ...
-
-
-class PoselessRecording(ABC):
-    """What videos and folders of pictures share."""
-
-    def __init__(self, kind: str) -> None:
-        self.start = self.duration = 0
-        self.cameras = ["/image"]
-        self.notes: list[str] = []
-        self.partial = False
-        self._kind = kind
-
-    def mark_partial(self, note: str) -> None:
-        self.partial = True
-        self.notes.append(note)
-
-    @abstractmethod
-    def shots(self) -> Iterator[Shot]: ...
-
-    def with_poses(self, topic: str) -> Iterator[Shot]:
-        self.notes.append(f"{self._kind} has no {topic}, so its frames have no pose")
-        return self.shots()
 
 
 def open_recording(path: Path, topics: Sequence[str] = ()) -> Recording:
@@ -110,28 +51,43 @@ def sample(
     recording: Recording, config: CameraConfig, warn: Callable[[str], Any] = lambda _: None
 ) -> Iterator[tuple[int, Keyframe | None]]:
     """Each shot's time, with any keyframe that a camera node would have sent by then."""
-    angles = rotations(config, {name: name for name in recording.cameras}, recording.notes.append)
+    topics = {name: name for name in recording.cameras}
+    angles = rotations(config, topics, recording.notes.append)
     if len(set(angles.values())) > 1:
         turned = ", ".join(f"{camera}={angle}" for camera, angle in angles.items())
         recording.notes.append(f"rotation: {turned}")
-    rig = Rig(config, angles, warn)
+    rig = Rig(config, topics, angles, warn, recording.notes.append)
+    rig.use(sources := recording.sources(config))
     newest: dict[str, int] = {}
     late: Counter[str] = Counter()
-    now, sent = recording.start, 0
-    for shot in recording.with_poses(config.pose_topic) if config.pose_topic else recording.shots():
-        now = max(now, shot.time)
-        yield now, None
-        if isinstance(shot, Fix):
-            rig.poses.add(now, now, shot.message)
+    now = shown = recording.start
+    sent = 0
+    for item in recording.read(sources):
+        now = max(now, item.time)
+        # The clock stands still while a frame waits for its pose and depth, so that a question
+        # about that moment has the frame.
+        if not rig.waiting:
+            shown = now
+            yield shown, None
+        if isinstance(item, Reading):
+            _hear(rig, item, now)
+            keyframes = rig.release(now)
+        elif item.time < newest.get(item.camera, item.time) - _OUT_OF_ORDER:
+            late[item.camera] += 1
             continue
-        newest[shot.camera] = max(shot.time, newest.get(shot.camera, shot.time))
-        if shot.time < newest[shot.camera] - _OUT_OF_ORDER:
-            late[shot.camera] += 1
-            continue
-        for keyframe in rig.offer(shot.camera, now, now, shot.load):
+        else:
+            newest[item.camera] = max(item.time, newest.get(item.camera, item.time))
+            keyframes = rig.offer(item.camera, now, now, item.load)
+        for keyframe in keyframes:
             sent += 1
-            yield now, keyframe
-    yield from ((now, keyframe) for keyframe in rig.flush(2**63))
+            shown = max(shown, min(now, keyframe.captured))
+            yield shown, keyframe
+    for keyframe in rig.flush(2**63):
+        sent += 1
+        shown = max(shown, min(now, keyframe.captured))
+        yield shown, keyframe
+    yield now, None
+    rig.troubles.finish()
     for camera, sampler in rig.samplers.items():
         faults = sampler.faults + Counter({"out of order": late[camera]})
         counts = ", ".join(f"{count} {cause}" for cause, count in faults.items())
@@ -141,3 +97,12 @@ def sample(
             recording.notes.append(f"{camera}: frames left out: {counts}")
     if not sent:
         raise InputError("; ".join(["the recording has no usable frame", *recording.notes]))
+
+
+def _hear(rig: Rig, reading: Reading, now: int) -> None:
+    try:
+        message = reading.record.parse()
+    except InputError as error:
+        rig.troubles.tell_once(f"{reading.source.topic} has a malformed message: {error}")
+    else:
+        rig.hear(reading.source, now, now, message)

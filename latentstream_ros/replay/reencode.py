@@ -11,7 +11,7 @@ from latentstream_ros.camera.decode import COMPRESSED_TYPE
 from latentstream_ros.camera.sampler import Load
 from latentstream_ros.clock import SECOND
 from latentstream_ros.replay.record import typestore
-from latentstream_ros.replay.recording import Shot
+from latentstream_ros.replay.shots import Shot
 
 
 def decoded_shot(camera: str, time: int, load: Load) -> Shot:

@@ -12,8 +12,8 @@ from latentstream_ros.camera.decode import Pixels, check_size
 from latentstream_ros.camera.video import pixels_of
 from latentstream_ros.clock import SECOND
 from latentstream_ros.errors import InputError
-from latentstream_ros.replay.recording import PoselessRecording, Shot
 from latentstream_ros.replay.reencode import decoded_shot
+from latentstream_ros.replay.shots import PoselessRecording, Shot
 
 _SLACK = 2 * SECOND
 _JOINABLE = ("mpegts", "mpeg")

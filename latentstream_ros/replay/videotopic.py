@@ -9,8 +9,8 @@ from latentstream_ros.camera.decode import FFMPEG_TYPE, FOXGLOVE_TYPE, Pixels, c
 from latentstream_ros.clock import SECOND
 from latentstream_ros.errors import InputError
 from latentstream_ros.replay.record import Record
-from latentstream_ros.replay.recording import Shot
 from latentstream_ros.replay.reencode import decoded_shot
+from latentstream_ros.replay.shots import Shot
 
 if TYPE_CHECKING:
     from av import VideoFrame

@@ -136,7 +136,7 @@ def test_a_full_outbox_loses_its_oldest():
 
 
 def track(kind, *poses):
-    poses_ = PoseTrack("floor 1")
+    poses_ = PoseTrack(CameraConfig())
     for second, x, *turn in poses:
         poses_.add(
             second * SECOND, second * SECOND, pose(x, second, kind=kind, turn=turn or (0, 0, 0, 1))
@@ -147,7 +147,7 @@ def track(kind, *poses):
 @pytest.mark.parametrize("kind", ["PoseStamped", "PoseWithCovarianceStamped", "Odometry"])
 def test_close_poses_are_interpolated_the_short_way_round(kind):
     found = track(kind, (10, 1.0), (11, 3.0, 0, 0, -1, 0)).at(nanoseconds(10.5))
-    assert (found.position, found.frame_id, found.map_id) == ((2, 0, 0), "map", "floor 1")
+    assert (found.position, found.frame_id) == ((2, 0, 0), "map")
     assert np.abs(found.orientation) == pytest.approx([0, 0, 0.7071, 0.7071], abs=1e-4)
 
 

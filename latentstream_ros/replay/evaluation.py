@@ -13,6 +13,7 @@ from latentstream_ros.messages import Answer, Status
 from latentstream_ros.query.answering import answer
 from latentstream_ros.query.resources import Hooks
 from latentstream_ros.query.resources import Models
+from latentstream_ros.query.plan_summary import title
 from latentstream_ros.query.policies import POLICIES, Policy
 from latentstream_ros.replay.batches import Batch
 from latentstream_ros.replay.describe import describe, seconds_from
@@ -115,6 +116,7 @@ def _result(question: Question, given: Answer, start: int) -> dict[str, Any]:
     return {
         "id": question.id,
         **describe(given, start),
+        "question": title(question.request.question, question.request.plan),
         "time": question.time,
         "category": question.category,
         "tags": dict(question.tags),

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from latentstream_ros.clock import nanoseconds
+from latentstream_ros.memory.subjects import Subject
 from latentstream_ros.plan import EARLIER, Plan
 from latentstream_ros.query.finding import Finding
 from latentstream_ros.query.inquiry import Inquiry
@@ -30,13 +31,13 @@ def read(inquiry: Inquiry) -> Inquiry:
 def keep_for_follow_ups(inquiry: Inquiry, answer_id: str, finding: Finding) -> None:
     assert inquiry.plan
     shown = finding.frames[0].id if finding.frames else None
-    inquiry.memory.keep_subject(answer_id, inquiry.plan.things, shown)
+    inquiry.memory.subjects.keep(answer_id, Subject(inquiry.plan.things, shown))
 
 
 def _following_up(inquiry: Inquiry, plan: Plan) -> Inquiry:
     """Puts the earlier answer's things, and for a detail its very frame, in the place of "it"."""
     follows = inquiry.request.follows
-    if not (subject := inquiry.memory.subject_of(follows)):
+    if not (subject := inquiry.memory.subjects.of(follows)):
         if not follows and plan.op in _ABOUT_THAT_SIGHTING:
             # "What is it?" on its own is about what is in view.
             return replace(inquiry, plan=replace(plan, things=(), scope=plan.scope or "now"))

@@ -18,8 +18,7 @@ from latentstream_ros.bench.workloads import Synthetic
 from latentstream_ros.config import Config
 from latentstream_ros.models.loading import adapt
 from latentstream_ros.query.answering import answer
-from latentstream_ros.query.resources import Hooks
-from latentstream_ros.query.resources import Models
+from latentstream_ros.query.resources import Hooks, Models
 
 TESTS = [
     "test/models/test_families.py",

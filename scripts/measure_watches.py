@@ -15,8 +15,8 @@ from pathlib import Path
 
 from latentstream_ros.clock import SECOND
 from latentstream_ros.config import Config
-from latentstream_ros.query.resources import Hooks
 from latentstream_ros.query.policies import POLICIES
+from latentstream_ros.query.resources import Hooks
 from latentstream_ros.query.startup import load_models
 from latentstream_ros.query.watches import Event, Watches
 from latentstream_ros.replay.player import Player

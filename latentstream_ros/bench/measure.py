@@ -20,9 +20,8 @@ from latentstream_ros.models.backbone import Backbone
 from latentstream_ros.models.hardware import Hardware, release_heap
 from latentstream_ros.models.loading import FAMILIES, adapt, load_stock
 from latentstream_ros.query.answering import answer
-from latentstream_ros.query.resources import Hooks
-from latentstream_ros.query.resources import Models
 from latentstream_ros.query.policies import POLICIES, Policy
+from latentstream_ros.query.resources import Hooks, Models
 from latentstream_ros.query.startup import load_models
 
 _ANSWER_TOKENS = 24

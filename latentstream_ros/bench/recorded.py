@@ -6,8 +6,8 @@ from pathlib import Path
 from latentstream_ros.bench.workloads import Ingested, Moment
 from latentstream_ros.config import Config
 from latentstream_ros.memory.memory import Ingest
-from latentstream_ros.query.resources import Models
 from latentstream_ros.query.policies import POLICIES
+from latentstream_ros.query.resources import Models
 from latentstream_ros.replay.batches import plan
 from latentstream_ros.replay.player import Player
 from latentstream_ros.replay.questions import read_questions

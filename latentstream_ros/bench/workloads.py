@@ -20,8 +20,8 @@ from latentstream_ros.models.protocols import LatentModel
 from latentstream_ros.query import wrws
 from latentstream_ros.query.finding import Finding
 from latentstream_ros.query.inquiry import Inquiry
-from latentstream_ros.query.resources import Models
 from latentstream_ros.query.policies import POLICIES, Policy
+from latentstream_ros.query.resources import Models
 
 NOVEL_EVERY = 5
 _MINUTE = 60

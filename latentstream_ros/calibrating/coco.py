@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from latentstream_ros.errors import InputError
-from latentstream_ros.query.seeing.vocabulary import is_broad
 from latentstream_ros.language.phrases import indefinite
+from latentstream_ros.query.seeing.vocabulary import is_broad
 
 LEAST_EXAMPLES = 50
 _SMALLEST = 0.004

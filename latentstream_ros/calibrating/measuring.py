@@ -14,7 +14,6 @@ from PIL import Image, ImageOps
 from latentstream_ros.calibrating.coco import Labels
 from latentstream_ros.config import CameraConfig
 from latentstream_ros.errors import InputError
-from latentstream_ros.query.seeing.vocabulary import is_broad
 from latentstream_ros.memory.index import Floats
 from latentstream_ros.memory.store import Frame
 from latentstream_ros.models import regions as region
@@ -23,6 +22,7 @@ from latentstream_ros.models.siglip import Siglip
 from latentstream_ros.query.conversation import weigh_choices
 from latentstream_ros.query.seeing.check import Check, vote_of
 from latentstream_ros.query.seeing.target import Target
+from latentstream_ros.query.seeing.vocabulary import is_broad
 
 Track = Callable[[Sequence[Any], str], Iterable[Any]]
 """Shows the progress through a named step."""

@@ -55,8 +55,8 @@ def consult(
 
     from latentstream_ros.query.answering import answer
     from latentstream_ros.query.find import as_policy
-    from latentstream_ros.query.resources import Hooks
     from latentstream_ros.query.policies import POLICIES
+    from latentstream_ros.query.resources import Hooks
     from latentstream_ros.query.startup import load_models
     from latentstream_ros.replay.player import Player
     from latentstream_ros.replay.saved import reopen

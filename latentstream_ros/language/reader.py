@@ -10,7 +10,6 @@ import torch
 from safetensors import safe_open
 
 from latentstream_ros.errors import InputError
-from latentstream_ros.language.labels import HEADS
 from latentstream_ros.language.periods import find_period
 from latentstream_ros.language.planning import Labelled, UnreadError, plan_of, with_window
 from latentstream_ros.language.tagger import FITTED, TEXT_MODEL, Tagger
@@ -61,7 +60,8 @@ class Reader:
         if choices:
             # The choices settle the form, and so rule out the operations that cannot take it.
             barred = (*_NEVER_POLAR, "summarise", "name") if polar else _NEVER_AMONG_CHOICES
-            labels["op"] = max((op for op in HEADS["op"] if op not in barred), key=heads["op"].get)
+            allowed = (op for op in OPERATIONS if op not in barred)
+            labels["op"] = max(allowed, key=heads["op"].__getitem__)
             labels["yn"] = "yn" if polar else ""
         labelled = Labelled(question, labels, spans)
         plan = plan_of(labelled)

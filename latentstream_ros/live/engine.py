@@ -23,9 +23,8 @@ from latentstream_ros.memory.store import FrameGoneError
 from latentstream_ros.messages import Answer, Request, Status, UnansweredError
 from latentstream_ros.models.hardware import release_heap, trim_heap
 from latentstream_ros.query.answering import answer
-from latentstream_ros.query.resources import Hooks
-from latentstream_ros.query.resources import Models
 from latentstream_ros.query.policies import POLICIES, Policy
+from latentstream_ros.query.resources import Hooks, Models
 from latentstream_ros.query.startup import load_models, warm_up
 from latentstream_ros.query.watches import Event, Watches
 

@@ -16,8 +16,8 @@ from latentstream_ros.memory.memory import Memory, MemoryFullError
 from latentstream_ros.memory.store import Frame, FrameGoneError, FrameStore
 from latentstream_ros.messages import UnansweredError
 from latentstream_ros.models.protocols import LatentModel
-from latentstream_ros.query.resources import Models
 from latentstream_ros.query.policies import POLICIES
+from latentstream_ros.query.resources import Models
 
 _log = logging.getLogger(__name__)
 

@@ -11,21 +11,21 @@ from latentstream_ros.clock import SECOND, nanoseconds
 from latentstream_ros.config import Config
 from latentstream_ros.errors import InputError
 from latentstream_ros.memory.coverage import Window, coverage_of
+from latentstream_ros.memory.index import History
 from latentstream_ros.memory.memory import Memory
 from latentstream_ros.memory.snapshot import Snapshot
 from latentstream_ros.memory.store import Frame
 from latentstream_ros.messages import Answer, Evidence, Request, Status, UnansweredError
 from latentstream_ros.models.numerics import require_finite
-from latentstream_ros.query.coverage import BacklogError, require_complete
-from latentstream_ros.query.inquiry import Inquiry
-from latentstream_ros.query.finding import Finding
-from latentstream_ros.memory.index import History
 from latentstream_ros.query.conversation import Conversation
-from latentstream_ros.query.resources import Hooks, Models
+from latentstream_ros.query.coverage import BacklogError, require_complete
+from latentstream_ros.query.finding import Finding
+from latentstream_ros.query.freshness import require_frames, stale_limit
+from latentstream_ros.query.inquiry import Inquiry
+from latentstream_ros.query.policies import POLICIES, Policy
 from latentstream_ros.query.recall.reading import keep_for_follow_ups, read
 from latentstream_ros.query.recall.selecting import select
-from latentstream_ros.query.policies import POLICIES, Policy
-from latentstream_ros.query.freshness import require_frames, stale_limit
+from latentstream_ros.query.resources import Hooks, Models
 from latentstream_ros.query.seeing.spots import is_navigable
 
 _THUMBNAIL = (320, 320)

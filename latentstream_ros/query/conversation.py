@@ -51,7 +51,7 @@ class Conversation:
         careful: bool,
         evolves_only_in_doubt: bool,
     ) -> None:
-        """If `careful`, a reply that is babble, or quotes words that are not there, is held back."""
+        """If `careful`, babble and quotations of words that are not there are held back."""
         self._memory, self._models, self._config, self._hooks = memory, models, config, hooks
         self._with_latents, self._careful = with_latents, careful
         self._evolves_only_in_doubt = evolves_only_in_doubt

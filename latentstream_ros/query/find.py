@@ -6,7 +6,6 @@ import numpy as np
 from scipy.special import expit
 
 from latentstream_ros.errors import InputError
-from latentstream_ros.query.seeing.writing import words_sought
 from latentstream_ros.messages import FindOptions
 from latentstream_ros.query.coverage import require_complete
 from latentstream_ros.query.finding import Finding
@@ -16,6 +15,7 @@ from latentstream_ros.query.seeing.colour import in_colour
 from latentstream_ros.query.seeing.search import Search
 from latentstream_ros.query.seeing.sighting import Sighting
 from latentstream_ros.query.seeing.spots import mapped, one_for_each_object
+from latentstream_ros.query.seeing.writing import words_sought
 
 _MOST_SIGHTINGS = 200
 """Of one thing that was passed again and again, no more are placed in search of another."""

@@ -55,7 +55,9 @@ def _all_of_hsm(inquiry: Inquiry) -> Finding:
     tiers, blocks = zip(*inquiry.bank.blocks, strict=True)
     newest = inquiry.frames(inquiry.history[-1:])
     return inquiry.decode(
-        View([block.tokens for block in blocks], tiers, inquiry.bank), inquiry.request.question, newest
+        View([block.tokens for block in blocks], tiers, inquiry.bank),
+        inquiry.request.question,
+        newest,
     )
 
 

@@ -19,8 +19,8 @@ from latentstream_ros.models.hardware import Hardware, encoder_name, release_hea
 from latentstream_ros.models.loading import load_encoder, load_model, model_name
 from latentstream_ros.models.protocols import LatentModel, Model
 from latentstream_ros.query.answering import answer
-from latentstream_ros.query.resources import Models
 from latentstream_ros.query.policies import POLICIES, Policy
+from latentstream_ros.query.resources import Models
 from latentstream_ros.query.seeing.calibration import Calibration, calibration_for, read_calibration
 
 _log = logging.getLogger(__name__)

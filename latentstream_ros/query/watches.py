@@ -14,11 +14,10 @@ from latentstream_ros.memory.store import FrameGoneError
 from latentstream_ros.messages import Answer, Evidence, Request, Status, UnansweredError
 from latentstream_ros.plan import Plan
 from latentstream_ros.query.answering import answer
-from latentstream_ros.query.gate import Gate
-from latentstream_ros.query.resources import Hooks
-from latentstream_ros.query.resources import Models
-from latentstream_ros.query.plan_summary import in_brief, set_fields
 from latentstream_ros.query.freshness import blindness, stale_limit
+from latentstream_ros.query.gate import Gate
+from latentstream_ros.query.plan_summary import in_brief, set_fields
+from latentstream_ros.query.resources import Hooks, Models
 
 MAX_WATCHES = 64
 MAX_COOLDOWN = 3600

@@ -11,10 +11,9 @@ from latentstream_ros.errors import InputError
 from latentstream_ros.memory.memory import Ingest
 from latentstream_ros.messages import Answer, Status
 from latentstream_ros.query.answering import answer
-from latentstream_ros.query.resources import Hooks
-from latentstream_ros.query.resources import Models
 from latentstream_ros.query.plan_summary import title
 from latentstream_ros.query.policies import POLICIES, Policy
+from latentstream_ros.query.resources import Hooks, Models
 from latentstream_ros.replay.batches import Batch
 from latentstream_ros.replay.describe import describe, seconds_from
 from latentstream_ros.replay.player import Player

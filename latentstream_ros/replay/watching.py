@@ -5,9 +5,8 @@ from collections.abc import Callable, Sequence
 
 from latentstream_ros.clock import SECOND
 from latentstream_ros.config import Config
-from latentstream_ros.query.resources import Hooks
-from latentstream_ros.query.resources import Models
 from latentstream_ros.query.policies import POLICIES
+from latentstream_ros.query.resources import Hooks, Models
 from latentstream_ros.query.watches import Event, Watch, Watches
 from latentstream_ros.replay.player import Player
 from latentstream_ros.replay.recording import Recording

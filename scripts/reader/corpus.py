@@ -77,7 +77,7 @@ class Corpus:
         self.examples = [example for path in paths for example in read_examples(path)]
         self._random = random.Random(seed)
         self._times, self._asides = read_yaml("times.yaml"), read_yaml("asides.yaml")
-        self._alike = defaultdict(list)
+        self._alike: dict[tuple[str, ...], list[str]] = defaultdict(list)
         for entry in read_yaml("needs.yaml"):
             for need in split(entry["needs"]):
                 self._alike["en", "need", _grammar_of(need)].append(need)

@@ -1,4 +1,4 @@
-"""The shipped reader, on the wordings that the manual shows and on some that it was not fitted to."""
+"""The shipped reader, on the wordings that the manual shows, and on some others."""
 
 from datetime import datetime
 
@@ -58,7 +58,12 @@ RELEASED = [
     ("Is anyone without a helmet?", "exists", ("anyone",), {"without": "a helmet"}),
     ("Is there a cat or a dog?", "exists", ("cat", "dog"), {"every": False}),
     ("Is there a cat and a dog?", "exists", ("cat", "dog"), {"every": True}),
-    ("Have you seen an animal other than the dog?", "exists", ("animal",), {"excluded": ("the dog",)}),
+    (
+        "Have you seen an animal other than the dog?",
+        "exists",
+        ("animal",),
+        {"excluded": ("the dog",)},
+    ),
     ("Is anyone here except me?", "exists", ("anyone",), {"excluded": ("me",)}),
     ("Is there anything other than boxes?", "unsupported", (), {}),
     ("Are there only boxes?", "unsupported", (), {}),

@@ -17,8 +17,8 @@ from latentstream_ros.models.loading import adapt, load_model, model_name
 from latentstream_ros.models.packing import PackedLinear, has_fast_bfloat16
 from latentstream_ros.models.protocols import LatentModel, VisualTokens
 from latentstream_ros.query.answering import answer
-from latentstream_ros.query.resources import Models
 from latentstream_ros.query.policies import POLICIES
+from latentstream_ros.query.resources import Models
 
 PICTURES = [
     photo("coffee.png"),

@@ -18,8 +18,8 @@ from latentstream_ros.messages import Request, Status
 from latentstream_ros.models.loading import load_model, model_name
 from latentstream_ros.models.weights import model_folder
 from latentstream_ros.query.answering import answer
-from latentstream_ros.query.resources import Hooks
 from latentstream_ros.query.policies import POLICIES
+from latentstream_ros.query.resources import Hooks
 from latentstream_ros.query.startup import load_models
 from latentstream_ros.replay.player import Player
 from latentstream_ros.replay.recording import open_recording

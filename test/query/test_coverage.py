@@ -18,8 +18,7 @@ from latentstream_ros.memory.store import FrameStore
 from latentstream_ros.messages import FindOptions, Request, Status
 from latentstream_ros.query.answering import answer
 from latentstream_ros.query.find import as_policy
-from latentstream_ros.query.resources import Hooks
-from latentstream_ros.query.resources import Models
+from latentstream_ros.query.resources import Hooks, Models
 from latentstream_ros.replay.saved import index_backlog
 
 CAT, COFFEE = (keyframe(photo(name), 0) for name in ("chelsea.png", "coffee.png"))

@@ -61,7 +61,9 @@ class Senses(SimpleNamespace):
         sightings = self.world.get(key, [])
         times = [each.time for each in among]
         if times:
-            sightings = [s for s in sightings if any(s.first.time <= t <= s.last.time for t in times)]
+            sightings = [
+                s for s in sightings if any(s.first.time <= t <= s.last.time for t in times)
+            ]
         return Found(thing, sightings)
 
     def likeliest(self, things, count):
@@ -187,7 +189,11 @@ def test_times(op, fields, text):
 
 
 def test_a_time_is_fitted_to_the_choices():
-    choices = [("10 s ago", "ago"), ("under a minute ago", "within"), ("under an hour ago", "within")]
+    choices = [
+        ("10 s ago", "ago"),
+        ("under a minute ago", "within"),
+        ("under an hour ago", "within"),
+    ]
     assert say("when", "a cat", choices=choices) == "under a minute ago"
     assert say("when", "a cow", choices=[*choices, ("never", "no")]) == "never"
 
@@ -242,7 +248,9 @@ def test_read():
     ocr = {"writing_on": lambda shown: shown.id == 60 and Lettering("FIRE EXIT", shown, 4)}
     assert say("read", "a cat", senses=ocr) == 'It says "FIRE EXIT".'
     assert say("read", "a cat", senses=ocr, polar=True, text="stop").startswith("No")
-    assert say("read", "a cat", senses=ocr, choices=[("exit", ""), ("fire exit", "")]) == "fire exit"
+    assert (
+        say("read", "a cat", senses=ocr, choices=[("exit", ""), ("fire exit", "")]) == "fire exit"
+    )
     assert status_of("read", "a dog", senses=ocr) == Status.UNSURE
 
 
@@ -281,7 +289,9 @@ def test_name():
 
 
 def test_revisit():
-    been, never = ({"earlier_visit": lambda _, v=v: v} for v in (Visit(frame(40), 4), Visit(None, -4)))
+    been, never = (
+        {"earlier_visit": lambda _, v=v: v} for v in (Visit(frame(40), 4), Visit(None, -4))
+    )
     assert say("revisit", senses=been) == "60 seconds ago."
     assert say("revisit", senses=never, polar=True) == "No."
     assert status_of("revisit", senses=never) == Status.NOT_SEEN

@@ -13,8 +13,8 @@ from latentstream_ros.memory.memory import Memory
 from latentstream_ros.messages import Box, Request, Status
 from latentstream_ros.models.backbone import Turn
 from latentstream_ros.query.answering import answer
-from latentstream_ros.query.resources import Hooks
 from latentstream_ros.query.policies import POLICIES
+from latentstream_ros.query.resources import Hooks
 from latentstream_ros.replay.player import Player
 from latentstream_ros.replay.recording import open_recording
 

@@ -14,9 +14,8 @@ from latentstream_ros.memory.memory import Ingest, Memory
 from latentstream_ros.messages import Box, Request, Status
 from latentstream_ros.models.ocr import Line
 from latentstream_ros.query.answering import answer
-from latentstream_ros.query.resources import Hooks
-from latentstream_ros.query.resources import Models
 from latentstream_ros.query.policies import POLICIES, Policy
+from latentstream_ros.query.resources import Hooks, Models
 from latentstream_ros.query.speech import agree
 
 FRAME = keyframe(photo("coffee.png").resize((16, 9)), 0)

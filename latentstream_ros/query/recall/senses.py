@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import Literal
 
 import numpy as np
 
@@ -142,7 +143,7 @@ class Senses:
     def place_name(self, frame: Frame) -> str:
         return names.place_of(self._inquiry, frame)
 
-    def learn_name(self, name: str, kind: str) -> Frame:
+    def learn_name(self, name: str, kind: Literal["place", "thing"]) -> Frame:
         return names.learn(self._inquiry, name, kind)
 
 

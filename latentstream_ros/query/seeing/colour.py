@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from latentstream_ros.query.seeing.vocabulary import turns_on_colour
 from latentstream_ros.memory.store import Frame
 from latentstream_ros.messages import Status, UnansweredError
 from latentstream_ros.query.inquiry import Inquiry
+from latentstream_ros.query.seeing.vocabulary import turns_on_colour
 
 _CODEC_NOISE = 4
 """Levels by which compression can part the channels of a grey pixel."""
@@ -45,7 +45,9 @@ def _needs_colour(inquiry: Inquiry) -> bool:
     if request.choices and not inquiry.may_decline:
         return False
     among_colours = len(request.choices) > 0 and all(map(turns_on_colour, request.choices))
-    wording = (*plan.things, plan.without, plan.text) if (plan := inquiry.plan) else (request.question,)
+    wording = (
+        (*plan.things, plan.without, plan.text) if (plan := inquiry.plan) else (request.question,)
+    )
     return among_colours or any(map(turns_on_colour, wording))
 
 

@@ -42,7 +42,9 @@ def on(inquiry: Inquiry, frame: Frame) -> Lettering | None:
     """The largest legible lines in and round its box. A close-up has a second try at small ones."""
     picture = frame.picture()
     place = close_up_of(frame.box, picture.size, _SURROUNDINGS) if frame.box else Box(0, 0, 1, 1)
-    lines = [line for line in inquiry.vlm.read(frame) if _is_legible(line) and place.meets(line.box)]
+    lines = [
+        line for line in inquiry.vlm.read(frame) if _is_legible(line) and place.meets(line.box)
+    ]
     if not lines and frame.box:
         closer = filter(_is_legible, inquiry.models.ocr.read(crop(picture, place)))
         lines = [replace(line, box=within(line.box, place)) for line in closer]

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from typing import Literal
 
 import numpy as np
 
@@ -21,7 +22,7 @@ _REACH = 3.0
 _UNCERTAINTY = 0.5
 
 
-def learn(inquiry: Inquiry, name: str, kind: str) -> Frame:
+def learn(inquiry: Inquiry, name: str, kind: Literal["place", "thing"]) -> Frame:
     """A place is where the robot stands. A thing is what is in the middle of its view."""
     frame, description = current_frames(inquiry)[0], ""
     if kind == "thing":

@@ -53,7 +53,9 @@ def spread_views(inquiry: Inquiry, search: Search) -> list[Frame]:
     showing = np.flatnonzero(search.priors >= min(top - AS_GOOD, max(0, top - LOOKALIKE)))
     events = showing[np.sort(np.unique(history.events[showing], return_index=True)[1])]
     count = min(len(events), inquiry.config.query.frames)
-    return inquiry.frames(history[events[np.linspace(len(events) - 1, 0, count).round().astype(int)]])
+    return inquiry.frames(
+        history[events[np.linspace(len(events) - 1, 0, count).round().astype(int)]]
+    )
 
 
 def best_for_choices(inquiry: Inquiry, search: Search, choices: Sequence[str]) -> list[Frame]:

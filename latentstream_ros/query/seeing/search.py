@@ -4,16 +4,13 @@ import heapq
 import itertools
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import entr, softmax
 
-from latentstream_ros.query.seeing.vocabulary import is_person
-from latentstream_ros.query.seeing.vocabulary import is_description
-from latentstream_ros.query.seeing.writing import words_sought
 from latentstream_ros.memory.index import Floats, History, Indices
 from latentstream_ros.memory.store import Frame
 from latentstream_ros.messages import Spot, Status, UnansweredError
@@ -23,8 +20,16 @@ from latentstream_ros.query.seeing.calibration import VLM_STAGES
 from latentstream_ros.query.seeing.check import Check
 from latentstream_ros.query.seeing.sighting import Sighting
 from latentstream_ros.query.seeing.spots import is_navigable, spot_of
-from latentstream_ros.query.seeing.stretches import AS_GOOD, LOOKALIKE, representative_frame, peaks, stretch
+from latentstream_ros.query.seeing.stretches import (
+    AS_GOOD,
+    LOOKALIKE,
+    peaks,
+    representative_frame,
+    stretch,
+)
+from latentstream_ros.query.seeing.vocabulary import is_description, is_person
 from latentstream_ros.query.seeing.words import look_for_words
+from latentstream_ros.query.seeing.writing import words_sought
 
 ABSENT = -2.0
 """Log-odds below which a thing is plainly not there."""

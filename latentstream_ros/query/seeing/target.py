@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 from torch import Tensor
 
-from latentstream_ros.query.seeing.vocabulary import is_broad, is_quality, plainly
 from latentstream_ros.language.phrases import head_of
 from latentstream_ros.memory.index import Floats, History
 from latentstream_ros.memory.region_cache import RegionCache
 from latentstream_ros.models.siglip import Siglip
 from latentstream_ros.query.seeing.calibration import PERSON, Calibration
 from latentstream_ros.query.seeing.stretches import AS_GOOD
+from latentstream_ros.query.seeing.vocabulary import is_broad, is_quality, plainly
 
 _QUALIFIED = re.compile(r"((?:an?|the|my|any) )?(\w+) (.+)")
 _GIVEN_AWAY = 1.7

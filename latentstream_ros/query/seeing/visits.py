@@ -112,8 +112,9 @@ class Place:
     def _candidates(self) -> Indices:
         """The likest views from before the robot last saw something else, the latest first."""
         history, likeness = self._history, self._likeness
-        elsewhere = np.flatnonzero(likeness <= np.median(likeness)) if len(history) else []
-        before = min(self._arrival, int(np.max(elsewhere, initial=0)))
+        before = self._arrival
+        if before:
+            before = min(before, int(np.flatnonzero(likeness <= np.median(likeness))[-1]))
         earlier = np.flatnonzero(self._allowed[:before])
         if not len(earlier):
             return earlier

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from latentstream_ros.query.seeing.writing import holds, nearly_holds
 from latentstream_ros.memory.index import Floats, History
 from latentstream_ros.messages import Box
 from latentstream_ros.models.ocr import Line
 from latentstream_ros.query.inquiry import Inquiry
 from latentstream_ros.query.seeing.stretches import AS_GOOD, LOOKALIKE, peaks, same_event
+from latentstream_ros.query.seeing.writing import holds, nearly_holds
 
 READ, NOT_READ = 4.0, -1.5
 """Log-odds of words that were read, and that were not. Small writing often goes unread."""

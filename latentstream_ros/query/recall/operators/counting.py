@@ -49,7 +49,7 @@ def count(plan: Plan, senses: Senses) -> Result:
     number = int(in_frame.argmax()) + 1
     if not (senses.about_now or holders or plan.which):
         objects = one_for_each_object(itertools.islice(search.sightings("best"), MOST_COUNTED))
-        number = max(number, len(objects))
+        number = max(number, len(list(objects)))
     return Number(number, str(number), frames=frames, log_odds=sighting.log_odds, needs=found.needs)
 
 

@@ -33,7 +33,7 @@ def summarise(plan: Plan, senses: Senses) -> Result:
 
 
 def _which_was_seen(senses: Senses) -> Result:
-    """"Nothing" and its like win when no other choice was seen."""
+    """ "Nothing" and its like win when no other choice was seen."""
     things = [choice.text for choice in senses.choices if choice.meaning != "no"]
     may_be_none = len(things) < len(senses.choices)
     things = senses.likeliest(things or [senses.choices[0].text], _CHECKED)

@@ -42,7 +42,9 @@ def locate(plan: Plan, senses: Senses) -> Result:
         note = f"That is in {place}." if place else ""
         result = Description(plan.text or f"Where is {found.thing}?", found.thing, note, frames=[])
     else:
-        result = Statement(f"{found.thing}, seen {f'in {place} ' if place else ''}{when}", frames=[])
+        result = Statement(
+            f"{found.thing}, seen {f'in {place} ' if place else ''}{when}", frames=[]
+        )
     return replace(result, frames=[frame], log_odds=odds, needs=found.needs, goal=goal)
 
 
@@ -69,10 +71,14 @@ def direction(plan: Plan, senses: Senses) -> Statement:
 
 
 def name(plan: Plan, senses: Senses) -> Statement:
-    given, kind = (plan.place, "place") if plan.place else ("".join(plan.things[:1]), "thing")
-    if not given:
-        raise unsure("no name was given")
-    return Statement(f"noted: this {kind} is {given}", frames=[senses.learn_name(given, kind)])
+    if plan.place:
+        return Statement(
+            f"noted: we are in {plan.place}", frames=[senses.learn_name(plan.place, "place")]
+        )
+    if len(plan.things) != 1:
+        raise unsure("it takes one name, of a place or of a thing")
+    (thing,) = plan.things
+    return Statement(f"noted: this is {thing}", frames=[senses.learn_name(thing, "thing")])
 
 
 def _find(plan: Plan, senses: Senses) -> Meant:

@@ -62,7 +62,9 @@ def order(plan: Plan, senses: Senses) -> Result:
         return Ranking(ranked, frames=evidence, log_odds=odds, needs=OVERVIEW)
     # As with any choices, one who offers them has good reason to think that both were there.
     odds = max(odds - ABSENT if senses.choices else odds, senses.least_odds / 2 + 0.01)
-    return Verdict(frames=evidence, log_odds=odds if ranked[0] == things[0] else -odds, needs=OVERVIEW)
+    return Verdict(
+        frames=evidence, log_odds=odds if ranked[0] == things[0] else -odds, needs=OVERVIEW
+    )
 
 
 def neighbour(plan: Plan, senses: Senses) -> Description:

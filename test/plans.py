@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from latentstream_ros.plan import OPERATIONS, Plan
 
-_TEXT = st.text(st.characters(codec="utf-8", exclude_characters="\0"), max_size=8)
+_TEXT = st.text('aZé猫🐈 ",\\\n', max_size=8).map(str.strip)
 _VALUES = {
     str: _TEXT,
     bool: st.booleans(),

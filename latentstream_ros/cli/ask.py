@@ -50,8 +50,8 @@ def ask(arguments: Namespace) -> int:
             print(f"  read as: {in_brief(given.plan)}")
         if arguments.live and given.status == Status.OK:
             print(f"  id: {given.id}")
-    if given.status == Status.OK and given.plan and given.plan.op == "name" and not arguments.live:
-        show_notes(["the name was not saved; `latentstream name --memory DIR` saves one"])
+    if given.plan and given.plan.op == "name" and not arguments.live:
+        show_notes(["`ask` saves no name here; `latentstream name --memory DIR` does"])
     if arguments.picture:
         from latentstream_ros.query.caption import captioned
 

@@ -29,8 +29,9 @@ def consult(
     request: Request,
     search: FindOptions | None = None,
     on_text: Callable[[str], None] = lambda _: None,
+    store: FrameStore | None = None,
 ) -> Reply:
-    """`on_text` gets the answer so far."""
+    """`on_text` gets the answer so far. `store` is the saved memory, if it is open already."""
     if [bool(arguments.recording), bool(arguments.memory), arguments.live].count(True) != 1:
         raise InputError("give a recording, --memory or --live, and then the text in quotes")
     if arguments.at and not arguments.recording:
@@ -48,7 +49,8 @@ def consult(
         return Reply(
             consult_robot(arguments.namespace, request, search, since, until, on_text), None
         )
-    store = arguments.memory and FrameStore(arguments.memory, read_only=True)
+    if arguments.memory and not store:
+        store = FrameStore(arguments.memory, read_only=True)
     recording = arguments.recording and open_recording(arguments.recording, arguments.topic)
     if recording:
         check_time(recording, at)
@@ -63,14 +65,14 @@ def consult(
 
     policy = as_policy(search) if search else POLICIES[config.query.policy]
     models = load_models(config, [policy], with_vlm=not search or search.verify)
-    if recording:
+    if store:
+        with progress_bars() as bars:
+            memory, start = reopen(store, config, models, policy.ingest, bars.track)
+    else:
         with reading(recording, "Remembering", at) as progress:
             player = Player(recording, config, models, policy.ingest, progress)
             player.advance(at)
         memory, start = player.memory, recording.start
-    else:
-        with progress_bars() as bars:
-            memory, start = reopen(store, config, models, policy.ingest, bars.track)
     first, last = (
         None if seconds is None else start + nanoseconds(seconds) for seconds in (since, until)
     )

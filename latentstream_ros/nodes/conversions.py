@@ -13,11 +13,13 @@ from std_msgs.msg import Header
 from latentstream_ros import msg
 from latentstream_ros.camera.keyframe import Pose
 from latentstream_ros.clock import SECOND, Timeline
+from latentstream_ros.memory.names import Name
 from latentstream_ros.messages import Answer, Box, Coverage, Evidence, Request, Status
 from latentstream_ros.plan import Plan
 
 _CONVERTED = {"status", "evidence", "coverage", "plan", "goal"}
 _PLAIN = msg.Answer.get_fields_and_field_types().keys() - _CONVERTED
+_PHRASES = ("things", "excluded")
 _LARGEST_COUNT = 2**63 - 1
 
 
@@ -63,7 +65,7 @@ def from_pose(view: msg.ViewPose) -> Pose | None:
 def to_plan(plan: Plan | None) -> msg.Plan:
     if plan is None:
         return msg.Plan()
-    phrases = {name: list(getattr(plan, name)) for name in ("things", "excluded")}
+    phrases = {name: list(getattr(plan, name)) for name in _PHRASES}
     # A question may name any number, and its answer must still fit in a message.
     counts = {name: min(getattr(plan, name), _LARGEST_COUNT) for name in ("at_least", "at_most")}
     return filled(msg.Plan, vars(plan) | phrases | counts)
@@ -72,8 +74,25 @@ def to_plan(plan: Plan | None) -> msg.Plan:
 def from_plan(message: msg.Plan) -> Plan | None:
     """None if nothing is set. A plan that lacks only its `op` is kept, to be refused as invalid."""
     fields = {field.name: getattr(message, field.name) for field in dataclasses.fields(Plan)}
-    plan = Plan(**fields | {"things": tuple(message.things), "excluded": tuple(message.excluded)})
+    fields |= {name: tuple(fields[name]) for name in _PHRASES}
+    plan = Plan(**fields)
     return None if plan == Plan("") else plan
+
+
+def to_name(name: Name, current_map: tuple[str, str]) -> msg.Name:
+    """`current_map` is the map frame and the `map_id` in which a pose is navigable."""
+    pose = name.pose
+    navigable = pose is not None and (pose.frame_id, pose.map_id) == current_map
+    position = list(map(float, name.position or ()))
+    return msg.Name(
+        name=name.name, kind=name.kind, pose=to_pose(pose, navigable), position=position
+    )
+
+
+def from_name(message: msg.Name) -> Name:
+    """The frame that it was learnt from is not sent."""
+    position = tuple(message.position) or None
+    return Name(message.name, message.kind, 0, from_pose(message.pose), position)
 
 
 def from_request(message: Any, timeline: Timeline) -> Request:

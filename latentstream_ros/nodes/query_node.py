@@ -25,6 +25,7 @@ from latentstream_ros.nodes.diagnostics import Health, publish_diagnostics
 from latentstream_ros.nodes.display import Display
 from latentstream_ros.nodes.managed import ManagedNode
 from latentstream_ros.nodes.names import PREFIX
+from latentstream_ros.nodes.naming import NameService
 from latentstream_ros.nodes.watching import WatchServices
 from latentstream_ros.query.finding import as_policy
 
@@ -48,10 +49,12 @@ class QueryNode(ManagedNode):
         self._display = Display(self, engine)
         self._answers = self.create_publisher(msg.Answer, PREFIX + "answers", 100)
         self._goals: dict[bytes, PendingRequest] = {}
+        naming = NameService(engine, lambda request: self._submit(request)[1])
         group = ReentrantCallbackGroup()
         for kind, name, callback in (
             (srv.Ask, "ask", self._on_ask),
             (srv.Find, "find", self._on_find),
+            (srv.Name, "name", naming.on_request),
         ):
             self.create_service(
                 kind, PREFIX + name, callback, qos_profile=_DEEP, callback_group=group
@@ -158,7 +161,7 @@ class QueryNode(ManagedNode):
     async def _unless_forgotten(self, future: Future, erasures: int) -> Answer:
         """A `forget` may have run while the finished answer was on its way to this thread."""
         answer: Answer = await future
-        if answer.evidence and erasures != self._erasures:
+        if (answer.evidence or answer.goal) and erasures != self._erasures:
             return Answer(answer.question, Status.CANCELLED, ERASED)
         return answer
 

@@ -11,9 +11,16 @@ from rclpy.signals import SignalHandlerOptions
 
 from latentstream_ros.clock import nanoseconds
 from latentstream_ros.errors import InputError
+from latentstream_ros.memory.names import Name
 from latentstream_ros.messages import Answer, FindOptions, Request, Status
 from latentstream_ros.nodes.client import Client, ServerError
-from latentstream_ros.nodes.conversions import from_answer, from_evidence, to_plan, to_time
+from latentstream_ros.nodes.conversions import (
+    from_answer,
+    from_evidence,
+    from_name,
+    to_plan,
+    to_time,
+)
 
 
 def consult_robot(
@@ -48,6 +55,17 @@ def consult_robot(
             return Answer(request.question, Status.OK, evidence=list(map(from_evidence, sightings)))
     except ServerError as error:
         return Answer(request.question, Status(error.status), str(error))
+
+
+def robot_names(namespace: str, removed: str | None) -> list[Name]:
+    """Those that are left once `removed` is taken away."""
+    try:
+        with _connected(namespace) as client:
+            if removed:
+                client.remove_name(removed)
+            return list(map(from_name, client.names()))
+    except ServerError as error:
+        raise InputError(str(error)) from error
 
 
 @contextlib.contextmanager

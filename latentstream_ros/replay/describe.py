@@ -1,10 +1,11 @@
-"""An answer as JSON."""
+"""Answers and names as JSON."""
 
 import dataclasses
 from typing import Any
 
 from latentstream_ros.camera.keyframe import Pose
 from latentstream_ros.clock import SECOND
+from latentstream_ros.memory.names import Name
 from latentstream_ros.messages import Answer, Evidence
 from latentstream_ros.query.plan_summary import set_fields
 
@@ -35,6 +36,11 @@ def describe(given: Answer, start: int | None) -> dict[str, Any]:
     }
 
 
+def describe_name(name: Name) -> dict[str, Any]:
+    pose = name.pose and dataclasses.asdict(name.pose)
+    return {"name": name.name, "kind": name.kind, "pose": pose, "position": _point(name.position)}
+
+
 def _evidence(item: Evidence, start: int | None) -> dict[str, Any]:
     return {
         "time": item.stamp / SECOND if start is None else seconds_from(start, item.time),
@@ -42,10 +48,14 @@ def _evidence(item: Evidence, start: int | None) -> dict[str, Any]:
         "camera": item.camera,
         "score": round(item.score, 4),
         "box": item.box and [round(edge, 3) for edge in item.box],
-        "position": item.position and [round(metres, 3) for metres in item.position],
-        "uncertainty": round(item.uncertainty, 3),
+        "position": _point(item.position),
+        "uncertainty": round(float(item.uncertainty), 3),
         "pose": item.pose and _pose(item.pose, item.navigable),
     }
+
+
+def _point(position: tuple[float, ...] | None) -> list[float] | None:
+    return [round(float(metres), 3) for metres in position] if position else None
 
 
 def _pose(pose: Pose, navigable: bool) -> dict[str, Any]:

@@ -3,6 +3,7 @@
 import dataclasses
 import difflib
 import json
+import unicodedata
 from typing import Any
 
 from latentstream_ros.errors import InputError
@@ -42,6 +43,11 @@ def plan_from_json(given: object) -> Plan:
     return Plan(**fields)
 
 
+def plain_text(text: str) -> str:
+    """Without the differences that editors bring in and that nobody can see."""
+    return unicodedata.normalize("NFC", text).replace("\xa0", " ").strip()
+
+
 def _field(name: str, value: object) -> Any:
     if name not in _TYPES:
         meant = difflib.get_close_matches(name.lower(), _TYPES, 1)
@@ -54,10 +60,10 @@ def _field(name: str, value: object) -> Any:
         if abs(value) < _LARGEST and kind is int and value == int(value):
             return int(value)
     elif kind == tuple[str, ...]:
-        phrases = value if isinstance(value, list | tuple) else [value]
+        phrases: Any = value if isinstance(value, list | tuple) else [value]
         if all(isinstance(phrase, str) for phrase in phrases):
-            return tuple(phrases)
+            return tuple(map(plain_text, phrases))
     elif type(value) is kind:
-        return value
+        return plain_text(value) if isinstance(value, str) else value
     shown = json.dumps(value, ensure_ascii=False)[:60]
     raise InputError(f"a plan's {name} must be {_WANTED[kind]}, not {shown}")

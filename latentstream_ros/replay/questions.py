@@ -14,7 +14,7 @@ from typing import Any
 
 from latentstream_ros.errors import InputError
 from latentstream_ros.messages import Request
-from latentstream_ros.replay.plans import plan_from_json
+from latentstream_ros.replay.plans import plain_text, plan_from_json
 
 Span = tuple[float, float]
 
@@ -163,7 +163,7 @@ def _text(value: object) -> str:
         raise InputError(f"expected text, not {json.dumps(value)[:60]}")
     if isinstance(value, bool):
         return "yes" if value else "no"
-    return unicodedata.normalize("NFC", str(value)).replace("\xa0", " ").strip()
+    return plain_text(str(value))
 
 
 def _listed(value: object) -> Sequence[Any]:

@@ -14,12 +14,15 @@ from latentstream_ros import action, msg, srv
 from latentstream_ros.camera.keyframe import Pose
 from latentstream_ros.clock import Timeline
 from latentstream_ros.errors import InputError
+from latentstream_ros.memory.names import Name
 from latentstream_ros.messages import Answer, Box, Evidence, Request, Status
 from latentstream_ros.nodes.conversions import (
     from_answer,
+    from_name,
     from_plan,
     from_request,
     to_answer,
+    to_name,
     to_plan,
 )
 from latentstream_ros.plan import OPERATIONS, Plan
@@ -64,6 +67,14 @@ def test_an_answer_survives_the_trip(plan, goal, evidence):
 def test_a_request_survives_the_trip(plan, kind):
     message = sent(kind(plan=to_plan(plan), follows="a1"))
     assert from_request(message, TIMELINE) == Request(plan=plan, follows="a1")
+
+
+@given(st.none() | POSES, st.none() | POINTS, st.sampled_from(["upstairs", "downstairs"]))
+def test_a_name_survives_the_trip(pose, position, floor):
+    name = Name("the bag", "thing", 0, pose, position)
+    message = sent(to_name(name, ("map", floor)))
+    assert from_name(message) == name
+    assert message.pose.navigable == (pose is not None and floor == "upstairs")
 
 
 @pytest.mark.parametrize("fields", [{"things": ["a cat"]}, {"negated": True}, {"at_most": 0}])

@@ -17,6 +17,7 @@ from waiting import until
 
 from latentstream_ros.nodes.client import ServerError
 from latentstream_ros.nodes.names import EVENTS_QOS
+from latentstream_ros.plan import Plan
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 SAMPLE_RATE = 0.3
@@ -48,6 +49,12 @@ def robot(tmp_path_factory, models):
         yield robot
 
 
+def command(robot, *arguments):
+    return subprocess.check_output(
+        ["latentstream", *arguments, "--live", "--namespace", robot.namespace], text=True
+    )
+
+
 def test_it_answers_about_now_and_about_the_past(robot):
     answers = robot.listen(Answer, "latentstream/answers")
     pictures = robot.listen(Image, "latentstream/evidence")
@@ -77,6 +84,28 @@ def test_find_gives_a_goal_and_rviz_its_markers(robot):
         robot.client.find("a cat", order="nearest")
 
 
+def test_an_answer_echoes_its_plan_and_can_be_followed(robot):
+    found = robot.client.locate("a cat")
+    assert (found.status, found.plan.op, found.plan.things) == (Answer.OK, "locate", ["a cat"])
+    assert (found.goal.navigable, found.goal.pose.position.x) == (True, 1)
+    assert robot.client.ask(Plan("when", ("it",)), follows=found.id).status == Answer.OK
+    with pytest.raises(ServerError, match="read as: locate"):
+        robot.client.watch("Where is the cat?", print)
+
+
+def test_names_are_given_listed_shown_and_removed(robot):
+    robot.client.name_place("the garage")
+    robot.client.name_thing("Rocinante")
+    assert [(each.name, each.kind, each.pose.navigable) for each in robot.client.names()] == [
+        ("the garage", "place", True),
+        ("Rocinante", "thing", True),
+    ]
+    markers = robot.listen(MarkerArray, "latentstream/markers")
+    assert "the garage" in {marker.text for marker in until(lambda: markers)[0].markers}
+    robot.client.remove_name("the garage")
+    assert command(robot, "name", "--remove", "Rocinante") == "no names\n"
+
+
 def test_the_client_can_be_called_from_a_callback(robot):
     found = []
 
@@ -89,14 +118,10 @@ def test_the_client_can_be_called_from_a_callback(robot):
 
 
 def test_the_command_line_asks_the_running_robot(robot):
-    def run(*arguments):
-        return subprocess.check_output(
-            ["latentstream", *arguments, "--live", "--namespace", robot.namespace], text=True
-        )
-
-    text, evidence = run("ask", "What do you see?").splitlines()
+    text, evidence, reading, answer_id = command(robot, "ask", "What do you see?").splitlines()
+    assert reading.startswith("  read as: describe") and answer_id.startswith("  id: ")
     assert "motorcycle" in text and evidence.startswith(f"  evidence: {robot.namespace}/image")
-    assert json.loads(run("find", "a cat", "--json"))[0]["pose"]["position"] == [1, 0, 0]
+    assert json.loads(command(robot, "find", "a cat", "--json"))[0]["pose"]["position"] == [1, 0, 0]
 
 
 def example(robot, name, text):
@@ -108,6 +133,8 @@ def example(robot, name, text):
 
 def test_the_examples(robot):
     goals = robot.listen(PoseStamped, "goal_pose")
+    doubtful = example(robot, "go_to_last_seen.py", "an elevator")
+    assert doubtful.wait(60) == 1 and not goals
     assert example(robot, "go_to_last_seen.py", "a cat").wait(60) == 0
     goal = until(lambda: goals)[0]
     assert (goal.header.frame_id, goal.header.stamp.sec, goal.pose.position.x) == ("map", 0, 1)

@@ -13,11 +13,13 @@ from footage import photo
 from graph import Robot
 from latentstream_ros.action import Query
 from latentstream_ros.msg import Answer
-from latentstream_ros.srv import Ask
+from latentstream_ros.srv import Ask, Name
 from rclpy.action import ActionClient
 from waiting import until
 
 from latentstream_ros.messages import Status
+from latentstream_ros.nodes.client import ServerError
+from latentstream_ros.plan import Plan
 
 PICTURE = photo("coffee.png")
 
@@ -39,6 +41,19 @@ def test_the_statuses_are_those_of_the_message():
     assert (Answer().status, Answer().choice) == (Answer.UNKNOWN, -1)
 
 
+def assert_bad_plans_and_names_are_refused(robot):
+    client, cat = robot.client, ("a cat",)
+    for on_text in (None, lambda _: None):
+        assert client.ask(Plan("", cat), on_text=on_text).status == Answer.INVALID
+    with pytest.raises(ServerError, match="not the plan: locate a cat"):
+        client.watch(Plan("locate", cat), print)
+    assert client.watch(Plan("exists", cat, negated=True), print) == "exists a cat (negated)"
+    with pytest.raises(ServerError, match="nothing is named 'the hall'"):
+        client.remove_name("the hall")
+    for fields in ({"place": "the hall", "thing": "a cat"}, {"place": " "}):
+        assert robot.call(Name, "latentstream/name", **fields).status == Answer.INVALID
+
+
 def test_each_lifecycle_state_has_its_status(robot, light):
     server = robot.start("server", **light, autostart="false")
     until(lambda: "not active" in robot.client.ask("What?").message, 120)
@@ -49,8 +64,12 @@ def test_each_lifecycle_state_has_its_status(robot, light):
     robot.wait_for_models()
     assert robot.client.ask("What?").status == Answer.NO_FRAMES
     assert robot.client.ask("?" * 2001).status == Answer.INVALID
+    assert_bad_plans_and_names_are_refused(robot)
     for label in ("deactivate", "cleanup"):
         robot.transition("query", label)
+    assert robot.client.names() == []
+    with pytest.raises(ServerError, match="not active"):
+        robot.client.name_place("the hall")
     until(lambda: "model" not in robot.health("model"))
     assert server.end(signal.SIGTERM) == 0 and "Traceback" not in server.log
 

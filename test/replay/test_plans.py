@@ -22,7 +22,7 @@ def test_a_printed_plan_reads_back(plan):
 
 
 def test_a_lone_string_is_one_thing_and_a_null_is_unset():
-    given = {"op": "count", "things": "a mug", "place": None, "at_most": 2.0, "since_ago": 60}
+    given = {"op": "count", "things": "a\xa0mug ", "place": None, "at_most": 2.0, "since_ago": 60}
     assert plan_from_json(given) == Plan("count", ("a mug",), at_most=2, since_ago=60)
 
 

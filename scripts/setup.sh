@@ -40,7 +40,9 @@ fi
 set +u
 . scripts/env.sh --before-build
 mkdir -p .ws
-python -m colcon --log-base .ws/log build --base-paths . --build-base .ws/build --install-base .ws/install \
+packages=(.)
+[ ${#ros[@]} -eq 0 ] || packages+=(scripts/tf2_msgs) # It has no wheel.
+python -m colcon --log-base .ws/log build --base-paths "${packages[@]}" --build-base .ws/build --install-base .ws/install \
   --symlink-install --cmake-args -DPython3_EXECUTABLE="$PWD/.venv/bin/python" >.ws/build.log 2>&1 ||
   { cat .ws/build.log; missing "colcon build failed"; }
 . .ws/install/local_setup.bash

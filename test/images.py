@@ -58,6 +58,35 @@ def pose(x, seconds=0, frame="map", kind="PoseStamped", turn=(0, 0, 0, 1)):
     return STORE.types["nav_msgs/msg/Odometry"](header(seconds, frame), "", uncertain, twist)
 
 
+def transforms(links, seconds=0, store=STORE):
+    """A `TFMessage`. Each link is a parent, a child, a translation and a quaternion."""
+
+    def make(name, *fields):
+        return store.types[f"geometry_msgs/msg/{name}"](*fields)
+
+    stamped = [
+        make(
+            "TransformStamped",
+            header(seconds, parent, store),
+            child,
+            make("Transform", make("Vector3", *shift), make("Quaternion", *turn)),
+        )
+        for parent, child, shift, turn in links
+    ]
+    return store.types["tf2_msgs/msg/TFMessage"](stamped)
+
+
+def camera_info(size, focal, frame, seconds=0, centre=None, store=STORE):
+    x, y = centre or ((size[0] - 1) / 2, (size[1] - 1) / 2)
+    matrix = np.array([[focal, 0, x], [0, focal, y], [0, 0, 1]], float)
+    projection = np.column_stack([matrix, np.zeros(3)])
+    whole = store.types["sensor_msgs/msg/RegionOfInterest"](0, 0, 0, 0, False)
+    matrices = np.zeros(5), matrix.ravel(), np.eye(3).ravel(), projection.ravel()
+    return store.types["sensor_msgs/msg/CameraInfo"](
+        header(seconds, frame, store), size[1], size[0], "plumb_bob", *matrices, 0, 0, whole
+    )
+
+
 def write_bag(path, rows, storage="MCAP", compression=None, store=STORE):
     """`rows` are (topic, seconds, message)."""
     if store is STORE:

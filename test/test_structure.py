@@ -1,6 +1,7 @@
 """Imports point one way, and the docs' table of settings is the code's."""
 
 import ast
+import graphlib
 import subprocess
 import sys
 from pathlib import Path
@@ -45,6 +46,20 @@ def test_imports_point_down(part):
                 assert RANK[rest[0]] < RANK[part] or (
                     rest[0] in ("msg", "srv", "action") and part == "nodes"
                 ), (path, rest)
+
+
+def test_no_modules_import_each_other():
+    """Imports within functions and under TYPE_CHECKING count too."""
+    modules = {
+        ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): path
+        for path in SOURCES
+    }
+    graph = {}
+    for module, path in modules.items():
+        # The last part of an import is a module, or else a name within one.
+        named = ((".".join(parts), ".".join(parts[:-1])) for parts in imports(path))
+        graph[module] = {whole if whole in modules else parent for whole, parent in named}
+    graphlib.TopologicalSorter(graph).prepare()
 
 
 def test_every_part_has_a_layer():

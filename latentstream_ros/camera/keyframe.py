@@ -51,3 +51,5 @@ class Keyframe:
     """From the lowest to the highest `seq` of this camera that its sender can send again."""
     viewpoint: Viewpoint | None = None
     """In the frame and map of `pose`. None without intrinsics, or without tf for the camera."""
+    map_id: str | None = None
+    """The map that the robot is on, which its sender knows even where it has no pose."""

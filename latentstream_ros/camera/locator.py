@@ -31,12 +31,12 @@ class Locator:
     def __init__(self, config: CameraConfig) -> None:
         self.tree, self.poses = TransformTree(), PoseTrack(config)
         self._config = config
-        self._map_id = config.map_id
+        self.map_id = config.map_id
 
     def change_map(self, map_id: str) -> None:
         """A pose that was held from the old map means nothing on the new one."""
-        if map_id != self._map_id:
-            self._map_id = map_id
+        if map_id != self.map_id:
+            self.map_id = map_id
             self.poses.clear()
 
     def is_behind(self, moment: Moment, camera_frame: str, *, expects_tf: bool) -> bool:
@@ -70,7 +70,7 @@ class Locator:
             return None, trouble and f"frames have no pose: {trouble}"
         if trouble:
             trouble = f"poses are in {pose.frame_id}, so goals are impossible: {trouble}"
-        return replace(pose, map_id=self._map_id), trouble
+        return replace(pose, map_id=self.map_id), trouble
 
     def camera(self, moment: Moment, camera_frame: str, robot: Pose) -> Matrix:
         """The camera's optical pose, in the frame of the robot's."""

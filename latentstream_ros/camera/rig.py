@@ -35,6 +35,7 @@ class _Exposure:
     depth: DepthImage | None = None
     pose: Pose | None = None
     viewpoint: Viewpoint | None = None
+    map_id: str = ""
     settled: bool = False
 
 
@@ -140,7 +141,7 @@ class Rig:
 
     def _settle(self, exposure: _Exposure) -> None:
         """Looks up the poses now, as a blurred frame may be held for longer than tf is kept."""
-        exposure.settled = True
+        exposure.settled, exposure.map_id = True, self.locator.map_id
         optics, moment = self.optics[exposure.camera], exposure.moment
         exposure.pose, trouble = self.locator.robot(moment, optics.frame)
         self.pose = exposure.pose
@@ -157,13 +158,13 @@ class Rig:
 
     def _completed(self, keyframe: Keyframe, exposure: _Exposure) -> Keyframe:
         camera, moment, viewpoint = exposure.camera, exposure.moment, exposure.viewpoint
+        keyframe = replace(keyframe, pose=exposure.pose, map_id=exposure.map_id)
         if not (viewpoint and keyframe.jpeg):
-            return replace(keyframe, pose=exposure.pose)
+            return keyframe
         optics, trouble = self.optics[camera], ""
         try:
             viewpoint = replace(viewpoint, depth=optics.grid(exposure.depth, moment, self.locator))
         except InputError as error:
             trouble = f"{camera}: the depth in {optics.topics[Role.DEPTH]} is not used: {error}"
         self.troubles.report(camera, trouble, moment.captured)
-        upright = viewpoint.turned(self._rotations[camera])
-        return replace(keyframe, pose=exposure.pose, viewpoint=upright)
+        return replace(keyframe, viewpoint=viewpoint.turned(self._rotations[camera]))

@@ -66,7 +66,7 @@ class Memory:
         self.ingest = ingest
         self.backlog = Backlog()
         self.map_id = config.camera.map_id
-        """That of the newest keyframe with a pose: a tethered robot has settings of its own."""
+        """That of the newest keyframe: a tethered robot has settings of its own."""
         self.layouts = 0
         """How often a correction of the clock has moved earlier frames, which empties HSM."""
         self._config = config
@@ -108,8 +108,9 @@ class Memory:
             raise MemoryFullError
         with self._lock:
             camera, time = keyframe.id.camera, self._cameras.deliver(keyframe, age, self.now())
-            if keyframe.pose and time == self._cameras.newest(camera):
-                self.map_id = keyframe.pose.map_id
+            map_id = keyframe.pose.map_id if keyframe.pose else keyframe.map_id
+            if map_id is not None and time == self._cameras.newest(camera):
+                self.map_id = map_id
             self._logbook.hear(keyframe, time)
             if self._logbook.is_forgotten(keyframe, time):
                 return None

@@ -17,10 +17,11 @@ from latentstream_ros.camera.keyframe import Keyframe
 from latentstream_ros.camera.losses import Losses
 from latentstream_ros.camera.outbox import Outbox
 from latentstream_ros.camera.poses import POSE_TYPES
-from latentstream_ros.camera.rig import Rig
+from latentstream_ros.camera.rig import POSE, Rig
 from latentstream_ros.camera.rotation import rotations
 from latentstream_ros.clock import SECOND
 from latentstream_ros.errors import InputError
+from latentstream_ros.nodes.companions import Companions
 from latentstream_ros.nodes.diagnostics import Health, publish_diagnostics
 from latentstream_ros.nodes.keyframes import frame_id_of, to_keyframe
 from latentstream_ros.nodes.managed import NO_CLOCK, ManagedNode, read_config, run
@@ -28,6 +29,8 @@ from latentstream_ros.nodes.names import PREFIX
 from latentstream_ros.nodes.subscription import MatchedSubscription
 
 _TICK = 0.25
+_GLANCE = 0.02
+"""Seconds between looks at tf and depth, while a frame waits for them."""
 _SKEWED = 2.0
 _BACKLOG = 5
 _PATIENCE = 5.0
@@ -54,7 +57,10 @@ class CameraNode(ManagedNode):
         self._next_complaint: dict[str, float] = defaultdict(float)
         self._cameras = self._subscribe_to_cameras()
         topics = {name: subscription.topic for name, subscription in self._cameras.items()}
-        self._rig = Rig(camera, topics, rotations(camera, topics, _refuse), self._warn, self._warn)
+        self._companions = Companions(self, self._timeline, topics)
+        angles = rotations(camera, topics, _refuse)
+        self._rig = Rig(camera, topics, angles, self._warn, self._tell, self._catch_up)
+        self.changeable["map_id"] = self._rig.locator.change_map
         self._feeds = {
             name: Feed(subscription.topic, camera.decoder)
             for name, subscription in self._cameras.items()
@@ -68,11 +74,13 @@ class CameraNode(ManagedNode):
         self.create_subscription(msg.KeyframeAck, PREFIX + "keyframe_acks", self._on_ack, 100)
         self._ticks = 0
         self.every(_TICK, self._tick)
+        self._glances = self.every(_GLANCE, self._glance)
         publish_diagnostics(self, self._examine)
 
     def deactivate(self) -> None:
         for subscription in self._cameras.values():
             subscription.close()
+        self._companions.close()
 
     def _subscribe_to_cameras(self) -> dict[str, MatchedSubscription]:
         topics, names = self.config.camera.image_topic, self.config.camera.camera_names
@@ -96,6 +104,17 @@ class CameraNode(ManagedNode):
 
     def _warn(self, message: str) -> None:
         self.get_logger().warning(message, throttle_duration_sec=10)
+
+    def _tell(self, message: str) -> None:
+        self.get_logger().warning(message)
+
+    def _catch_up(self) -> None:
+        self._companions.deliver(self._rig)
+
+    def _glance(self) -> None:
+        self._send(self._rig.release(self._timeline.now()))
+        if not self._rig.waiting:
+            self._glances.cancel()
 
     def _on_image(self, camera: str, parse: Callable[[], Any]) -> None:
         self._arrivals[camera].append(time.monotonic())
@@ -138,6 +157,8 @@ class CameraNode(ManagedNode):
         for keyframe in keyframes:
             self._outbox.hold(keyframe, time.monotonic_ns())
             self._publish(keyframe)
+        if self._rig.waiting and self._glances.is_canceled():
+            self._glances.reset()
 
     def _publish(self, keyframe: Keyframe) -> None:
         keyframe = dataclasses.replace(keyframe, held=self._outbox.range_held(keyframe.id.camera))
@@ -149,6 +170,9 @@ class CameraNode(ManagedNode):
     def _tick(self) -> None:
         self._ticks += 1
         if self.active:
+            if self._ticks % 4 == 1:
+                self._companions.refresh(self._rig)
+            self._companions.deliver(self._rig, only_tf=True)
             for subscription in filter(None, (self._pose, *self._cameras.values())):
                 subscription.refresh()
             self._log_losses()
@@ -161,17 +185,17 @@ class CameraNode(ManagedNode):
     def _examine(self) -> Iterator[Health]:
         yield from map(self._examine_camera, self._cameras)
         waiting = len(self._outbox)
-        behind = "the memory node is not acknowledging" * (waiting > _BACKLOG * len(self._cameras))
+        overdue = waiting > _BACKLOG * len(self._cameras)
+        behind = "the memory node is not acknowledging" if overdue else ""
         yield Health(
             "link", {"unacknowledged": waiting, "dropped: outbox full": self._outbox.lost}, behind
         )
-        if self._pose:
-            known = self._rig.locator.poses.at(self._timeline.now())
-            yield Health(
-                "pose",
-                {"frame": known and known.frame_id},
-                "" if known else self._pose.problem or "no pose",
-            )
+        pose, trouble = self._rig.pose, self._rig.troubles.of(POSE)
+        if self._pose and not pose:
+            trouble = self._pose.problem or trouble or "no pose"
+        if pose or trouble:
+            values = {"frame": pose and pose.frame_id, "map": self.config.camera.map_id or None}
+            yield Health("pose", values, trouble)
 
     def _examine_camera(self, camera: str) -> Health:
         sampler, arrivals, now = (
@@ -187,6 +211,7 @@ class CameraNode(ManagedNode):
             else 0.0,
             "frame age (s)": age,
             "clock skew (s)": skew,
+            **{role.value: topic for role, topic in self._rig.optics[camera].topics.items()},
             "dropped: lost on the way": self._losses[camera].total or None,
             **{
                 f"dropped: {cause}": count
@@ -211,7 +236,7 @@ class CameraNode(ManagedNode):
                 "are missing or stuck" if skew is None else f"are {skew:.0f} s behind the clock"
             )
             return Health(camera, values, f"stamps {stamps}; arrival time is used")
-        return Health(camera, values)
+        return Health(camera, values, self._rig.troubles.of(camera))
 
 
 def _refuse(message: str) -> NoReturn:

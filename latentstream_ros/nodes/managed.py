@@ -44,6 +44,8 @@ class ManagedNode(LifecycleNode):
         self.active = False
         self.failure = ""
         """Once set, the process ends with this message."""
+        self.changeable: dict[str, Callable[[Any], object]] = {}
+        """The settings that can be changed while the node runs, and what takes each new value."""
         self.last_reply = 0.0
         """When the last reply that is due goes out, on `time.monotonic`."""
         self._pacing = threading.Lock()
@@ -81,9 +83,7 @@ class ManagedNode(LifecycleNode):
                 self.declare_parameter(
                     name, list(value) if isinstance(value, tuple) else value, about
                 )
-        self.add_on_set_parameters_callback(
-            lambda _: SetParametersResult(successful=False, reason="settings are read at start")
-        )
+        self.add_on_set_parameters_callback(self._set_parameters)
 
     def call_soon(self, call: Callable[[], object]) -> None:
         """Has the executor's thread make the call. Safe from any thread and in a signal handler."""
@@ -153,6 +153,20 @@ class ManagedNode(LifecycleNode):
         if self.active:
             self.on_deactivate(state)
         return self.on_cleanup(state) if self._configured else TransitionCallbackReturn.SUCCESS
+
+    def _set_parameters(self, parameters: Sequence[Any]) -> Any:
+        values = {each.name: each.value for each in parameters}
+        if not values.keys() <= self.changeable.keys():
+            exceptions = f", except {', '.join(self.changeable)}" if self.changeable else ""
+            reason = f"settings are read at start{exceptions}"
+            return SetParametersResult(successful=False, reason=reason)
+        try:
+            self.config = self.config.updated(values)
+        except InputError as error:
+            return SetParametersResult(successful=False, reason=str(error))
+        for name in values:
+            self.changeable[name](self.config.value(name))
+        return SetParametersResult(successful=True)
 
     def _change_state(self, change: Callable[[Any, Any], Any], request: Any, response: Any) -> Any:
         """Before Kilted, rclpy raises on the id of a transition that is not available."""

@@ -3,10 +3,11 @@
 import contextlib
 import importlib.util
 import time
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator, Sequence
 from importlib import import_module
 from typing import Any
 
+from rclpy.callback_groups import ReentrantCallbackGroup
 from rclpy.node import Node
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 from rclpy.serialization import deserialize_message
@@ -88,7 +89,9 @@ class MatchedSubscription:
             usable[0].topic_type,
             all(qos.reliability == ReliabilityPolicy.RELIABLE for qos in profiles),
             self._latched
-            and all(qos.durability == DurabilityPolicy.TRANSIENT_LOCAL for qos in profiles),
+            and self._latches(
+                [qos.durability == DurabilityPolicy.TRANSIENT_LOCAL for qos in profiles]
+            ),
         )
         if wanted != self._matched:
             self.close()
@@ -104,6 +107,10 @@ class MatchedSubscription:
                 else DurabilityPolicy.VOLATILE,
             )
             self._subscription = self._subscribe(kind, qos)
+
+    def _latches(self, publishers_latch: Sequence[bool]) -> bool:
+        """A latched subscriber hears nothing from a publisher that is not."""
+        return all(publishers_latch)
 
     def _subscribe(self, kind: Any, qos: QoSProfile) -> Any:
         def on_message(data: bytes) -> None:
@@ -134,3 +141,44 @@ class MatchedSubscription:
         ]
         found = f"is of type {publishers[0].topic_type}" if publishers else "has no publisher"
         return f"{self.topic} {found}; topics that would do: {', '.join(others) or 'none'}"
+
+
+class _Parked(ReentrantCallbackGroup):
+    """The executor does not wait on the members of this group."""
+
+    def can_execute(self, entity: Any) -> bool:
+        return False
+
+
+class QueuedSubscription(MatchedSubscription):
+    """Leaves the newest messages in the middleware's queue until they are taken.
+
+    Waking rclpy's executor costs far more than parsing a transform, and tf comes at hundreds of
+    hertz.
+    """
+
+    def __init__(
+        self, node: Node, topic: str, types: Collection[str], length: int, latched: bool
+    ) -> None:
+        super().__init__(node, topic, types, lambda _: None, latched=latched)
+        self._length = length
+        self._group = _Parked()
+
+    def take(self) -> Iterator[bytes]:
+        """The serialised messages, oldest first. A fast publisher cannot keep this going."""
+        for _ in range(self._length if self._subscription else 0):
+            with self._subscription.handle:
+                taken = self._subscription.handle.take_message(self._subscription.msg_type, True)
+            if taken is None:
+                return
+            yield taken[0]
+
+    def _latches(self, publishers_latch: Sequence[bool]) -> bool:
+        """One publisher that does not latch must not hide the static transforms of the others."""
+        return any(publishers_latch)
+
+    def _subscribe(self, kind: Any, qos: QoSProfile) -> Any:
+        qos.depth = self._length
+        return self._node.create_subscription(
+            kind, self.topic, lambda _: None, qos, raw=True, callback_group=self._group
+        )

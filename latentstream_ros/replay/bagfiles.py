@@ -94,7 +94,8 @@ StorageFile = _Indexed | _Streamed
 class BagFiles:
     def __init__(self, path: Path) -> None:
         self.notes: list[str] = []
-        self.partial = False
+        self._losses: set[str] = set()
+        """The notes that tell of missing footage."""
         self.types: dict[str, str] = {}
         self._scratch = tempfile.TemporaryDirectory(prefix="latentstream-")
         path = path.parent if path.name == "metadata.yaml" else path
@@ -127,6 +128,10 @@ class BagFiles:
         for before, after in _gaps(sorted(found, key=natural_order)):
             self.mark_partial(f"a part of the bag is missing between {before} and {after}")
 
+    @property
+    def partial(self) -> bool:
+        return bool(self._losses)
+
     def read(self, file: StorageFile, topics: Collection[str]) -> Iterator[Record]:
         if file.types.keys().isdisjoint(topics):
             return
@@ -139,12 +144,17 @@ class BagFiles:
         return next((each for file in self.files for each in self.read(file, [topic])), None)
 
     def mark_partial(self, note: str) -> None:
-        self.partial = True
+        self._losses.add(note)
         self.note(note)
 
     def note(self, note: str) -> None:
         if note not in self.notes:
             self.notes.append(note)
+
+    def withdraw(self, start: str) -> None:
+        """Takes back the notes that begin so."""
+        self.notes[:] = [note for note in self.notes if not note.startswith(start)]
+        self._losses.intersection_update(self.notes)
 
     def _readable(self, source: Path) -> Path:
         """The file under the suffix that `rosbags` expects, unpacked and with its log applied."""

@@ -41,7 +41,8 @@ def pick_sources(files: BagFiles, cameras: Sequence[str], config: CameraConfig) 
         return []
     for source in sources:
         if source.role == Role.DEPTH:
-            _withdraw_notes(files, source.topic)
+            # It was left out as a camera, but is used after all.
+            files.withdraw(f"{source.topic} is left out")
     return sources
 
 
@@ -67,8 +68,3 @@ def _named(topic: str, what: str, kinds: Collection[str], types: Mapping[str, st
         if name.strip("/") == topic.strip("/"):
             return name
     raise InputError(f"the bag has no {what} topic {topic}; it has {', '.join(usable) or 'none'}")
-
-
-def _withdraw_notes(files: BagFiles, topic: str) -> None:
-    """A depth topic was left out as a camera, but is used after all."""
-    files.notes[:] = [note for note in files.notes if not note.startswith(f"{topic} is left out")]

@@ -8,6 +8,7 @@ from rosbags.typesys import Stores, get_types_from_msg, get_typestore
 from rosbags.typesys.store import Typestore
 
 from latentstream_ros.camera.decode import FFMPEG_TYPE, FOXGLOVE_TYPE
+from latentstream_ros.camera.transforms import TF_TYPE
 from latentstream_ros.errors import InputError
 
 _FOXGLOVE = "builtin_interfaces/Time timestamp;string frame_id;uint8[] data;string format"
@@ -28,6 +29,8 @@ def typestore(store: Stores) -> Typestore:
     ffmpeg = _FFMPEG_ROS1 if store == Stores.ROS1_NOETIC else _FFMPEG
     for name, fields in ((FOXGLOVE_TYPE, _FOXGLOVE), (FFMPEG_TYPE, ffmpeg)):
         types.register(get_types_from_msg(fields.replace(";", "\n"), name))
+    if TF_TYPE not in types.types:
+        types.register(get_types_from_msg("geometry_msgs/TransformStamped[] transforms", TF_TYPE))
     return types
 
 

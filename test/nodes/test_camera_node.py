@@ -4,6 +4,7 @@ import subprocess
 import sys
 import time
 
+import numpy as np
 import pytest
 from geometry_msgs.msg import PoseWithCovarianceStamped
 from images import encoded, video_packets
@@ -11,12 +12,16 @@ from latentstream_ros.msg import Keyframe
 from lifecycle_msgs.msg import Transition
 from lifecycle_msgs.srv import ChangeState
 from PIL import Image
+from rcl_interfaces.srv import SetParameters
+from rclpy.parameter import Parameter
 from rclpy.qos import DurabilityPolicy, QoSProfile, qos_profile_sensor_data
 from rosgraph_msgs.msg import Clock
 from sensor_msgs.msg import CompressedImage
 from waiting import until
+from walk import COLOUR_TOPIC, THINGS, Walk
 
 from latentstream_ros.nodes.conversions import to_time
+from latentstream_ros.nodes.keyframes import from_keyframe
 
 RED, BLUE = (Image.new("RGB", (64, 48), colour) for colour in ("red", "blue"))
 
@@ -32,8 +37,8 @@ def test_frames_arrive_from_any_camera_with_no_setting(robot):
     robot.camera(RED, "other")
     node = robot.start(
         "camera_node",
-        image_topic="[image, typo, packed]",
-        camera_names="[front, lost, rear]",
+        image_topic=f"[image, typo, packed, {COLOUR_TOPIC}]",
+        camera_names="[front, lost, rear, rgbd]",
         sample_rate=5,
     )
     until(lambda: colours(keyframes) == {"r"})
@@ -56,7 +61,22 @@ def test_frames_arrive_from_any_camera_with_no_setting(robot):
     until(lambda: packed.publish(whole) or "missing or stuck" in robot.health("rear")[""])
     until(lambda: "typo has no publisher" in node.log)
     assert f"{robot.namespace}/other" in node.log and node.log.count("undecodable") == 1
+
+    check_a_walk(robot, keyframes)
     assert node.end() == 0 and "Traceback" not in node.log
+
+
+def check_a_walk(robot, keyframes):
+    """tf and depth that start late are found, and place the cat that is faced 2 s into the walk."""
+    walk, speed = Walk(aligned=False), 2
+    start = walk.publish(robot.node, seconds=3, speed=speed)
+    frames = (from_keyframe(each) for each in keyframes if each.camera == "rgbd")
+    frame = min(frames, key=lambda each: abs(each.stamp / 1e9 - start - 2 / speed))
+    assert frame.pose.frame_id == "map"
+    assert frame.pose.position[:2] == pytest.approx(walk.robot(2)[:2], abs=0.01)
+    assert np.linalg.norm(frame.viewpoint.points([0.5, 0.5]) - THINGS["a cat"].position) < 0.02
+    assert len(frame.viewpoint.to_bytes()) < 4000
+    until(lambda: robot.health("rgbd").get("depth", "").endswith("camera/depth/image_raw"))
 
 
 def test_a_video_camera_is_turned_on_its_own_and_a_silent_best_effort_one_is_named(robot):
@@ -78,6 +98,12 @@ def test_a_video_camera_is_turned_on_its_own_and_a_silent_best_effort_one_is_nam
     assert node.log.count("fastdds.xml") == 1
 
 
+def set_parameter(robot, name, value):
+    parameters = [Parameter(name, value=value).to_parameter_msg()]
+    reply = robot.call(SetParameters, "latentstream_camera/set_parameters", parameters=parameters)
+    return reply.results[0]
+
+
 def test_a_latched_pose_is_held_and_deactivating_pauses_recording(robot):
     pose = PoseWithCovarianceStamped()
     pose.header.frame_id, pose.pose.pose.position.x = "map", 2.5
@@ -96,6 +122,11 @@ def test_a_latched_pose_is_held_and_deactivating_pauses_recording(robot):
     assert max(each.seq for each in keyframes) == newest
     robot.transition("camera", "activate")
     until(lambda: keyframes[-1].seq > newest)
+
+    assert "except map_id" in set_parameter(robot, "sample_rate", 2).reason
+    assert set_parameter(robot, "map_id", "cellar").successful
+    view = until(lambda: next((k.pose for k in keyframes if k.pose.map_id == "cellar"), None))
+    assert not view.known
 
 
 def test_sampling_goes_on_when_a_bag_loops_and_a_missing_clock_is_named(robot):

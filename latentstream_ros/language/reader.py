@@ -18,7 +18,9 @@ from latentstream_ros.plan import OPERATIONS, Plan
 
 _SURE = 0.6
 """The least probability of a label on which the answer turns."""
-_SAME_NEED = 0.55
+_PLAINLY = 0.85
+"""The least probability of a label that replaces the thing, or keeps the memory out of reach."""
+_SAME_NEED = 0.7
 """The least cosine between two wordings of one need."""
 _NEVER_POLAR = ("describe", "locate", "distance", "direction", "when", "duration", "neighbour")
 _NEVER_AMONG_CHOICES = ("exists", "verify", "distance", "direction", "name", "unsupported")
@@ -63,10 +65,17 @@ class Reader:
             allowed = (op for op in OPERATIONS if op not in barred)
             labels["op"] = max(allowed, key=heads["op"].__getitem__)
             labels["yn"] = "yn" if polar else ""
+        if labels["subject"] == "need" and heads["subject"]["need"] < _PLAINLY:
+            labels["subject"] = ""
+        if (
+            labels["op"] in ("describe", "read", "count")
+            and max(heads["scope"].values()) < _PLAINLY
+        ):
+            labels["scope"] = "any"
         labelled = Labelled(question, labels, spans)
         plan = plan_of(labelled)
         if labels["subject"] == "need" and plan.things and plan.op in ("locate", "exists"):
-            plan = replace(plan, things=self._things_for(" ".join(plan.things)), text="")
+            plan = replace(plan, things=self._things_for(plan.things), text="")
         guessing = bool(choices) and not polar
         if guessing and len(plan.things) < OPERATIONS[plan.op]:
             plan = replace(plan, op="describe", text=question)
@@ -83,10 +92,10 @@ class Reader:
         best = max(odds, key=odds.__getitem__)
         return best if odds[best] > _SURE else "other"
 
-    def _things_for(self, need: str) -> tuple[str, ...]:
+    def _things_for(self, needs: tuple[str, ...]) -> tuple[str, ...]:
         """What meets the likest known need. SigLIP can make something of any other as it stands."""
-        cosine, at = (self._needs @ self._tagger.embed([need])[0]).max(0)
-        return tuple(self._things_for_needs[at]) if cosine > _SAME_NEED else (need,)
+        cosine, at = (self._needs @ self._tagger.embed(needs).T).amax(1).max(0)
+        return tuple(self._things_for_needs[at]) if cosine > _SAME_NEED else needs[-1:]
 
 
 def _doubt(plan: Plan, heads: dict[str, dict[str, float]], labels: dict[str, str]) -> str:

@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+import numpy as np
 import torch
 from PIL.Image import Image
 
 from latentstream_ros.memory.index import Floats
 from latentstream_ros.memory.store import Frame
 from latentstream_ros.query.inquiry import Inquiry
-from latentstream_ros.query.seeing.differences import differing_patches
+from latentstream_ros.query.seeing.differences import Patch, differing_patches, without_parallax
 from latentstream_ros.query.seeing.visits import Place
 
 
@@ -26,6 +27,8 @@ class Change:
 class Comparison:
     then: Frame
     changes: list[Change]
+    unclear: bool = False
+    """Whether something differs that may be only parallax."""
 
 
 def comparisons(inquiry: Inquiry, now: Frame, baseline: str, thing: str) -> Iterator[Comparison]:
@@ -35,8 +38,9 @@ def comparisons(inquiry: Inquiry, now: Frame, baseline: str, thing: str) -> Iter
     for view in (place.last_visit, place.arrival)[:: 1 if baseline == "visit" else -1]:
         if found := view():
             then, homography = found
-            changes = _changes(inquiry, then.picture(), now.picture(), homography)
-            yield Comparison(then, [each for each in changes if _is_of(inquiry, each, thing)])
+            changes, unclear = _differences(inquiry, then.picture(), now.picture(), homography)
+            changes = [each for each in changes if _is_of(inquiry, each, thing)]
+            yield Comparison(then, changes, unclear)
             if baseline or in_window:
                 return
 
@@ -49,10 +53,24 @@ def _is_of(inquiry: Inquiry, change: Change, thing: str) -> bool:
     return bool(target.log_odds(inquiry.calibration, "picture", {"picture": cosines}) > 0)
 
 
-def _changes(inquiry: Inquiry, then: Image, now: Image, homography: Floats) -> list[Change]:
+def _differences(
+    inquiry: Inquiry, then: Image, now: Image, homography: Floats
+) -> tuple[list[Change], bool]:
+    """From another spot, only a part that shows something else altogether has surely changed."""
+    if not (bent := without_parallax(then, now, homography)):
+        return _changes(inquiry, differing_patches(then, now, homography)), False
+    embed, least = inquiry.encoder.embed_picture, inquiry.calibration.likeness
+    patches = differing_patches(bent, now, np.eye(3))
+    alike = [float(embed(patch.then) @ embed(patch.now)) for patch in patches]
+    sure = [
+        patch for patch, cosine in zip(patches, alike, strict=True) if cosine < least.same_place
+    ]
+    return _changes(inquiry, sure), min(alike, default=1) < least.like_view
+
+
+def _changes(inquiry: Inquiry, patches: list[Patch]) -> list[Change]:
     embed, least = inquiry.encoder.embed_picture, inquiry.calibration.likeness
     changes: list[tuple[Change, float]] = []
-    patches = differing_patches(then, now, homography)
     for patch in patches:
         before, after = embed(patch.then), embed(patch.now)
         if before @ after > least.same_view:

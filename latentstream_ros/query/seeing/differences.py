@@ -11,6 +11,8 @@ from PIL import Image
 _MATCHES = 20
 _CONTRAST = 22
 _SAME_PIXELS = 6
+_PARALLAX = 1.2
+"""Pixels by which most of two aligned pictures still differ if they were taken from two spots."""
 _SMALLEST = 0.0006
 """The least share of the picture that counts as a change."""
 _MOST = 4
@@ -60,14 +62,35 @@ def _by_features(then: Image.Image, now: Image.Image) -> NDArray[Any] | None:
     return homography if homography is not None and inliers.sum() >= _MATCHES // 2 else None
 
 
+def without_parallax(
+    then: Image.Image, now: Image.Image, homography: NDArray[Any]
+) -> Image.Image | None:
+    """`then`, bent by optical flow to fit `now`. None if the homography alone makes it fit.
+
+    From another spot, near things shift against far ones, and no homography can follow that.
+    """
+    new = np.asarray(now)
+    old, shared = _laid_over(then, now, homography)
+    greys = [cv2.cvtColor(each, cv2.COLOR_RGB2GRAY) for each in (new, old)]
+    flow = cv2.DISOpticalFlow.create(cv2.DISOPTICAL_FLOW_PRESET_MEDIUM).calc(*greys, None)  # type: ignore[call-overload]
+    if not shared.any() or np.median(np.linalg.norm(flow[shared], axis=1)) < _PARALLAX:
+        return None
+    rows, columns = np.indices(shared.shape, np.float32)
+    bent = cv2.remap(
+        old,
+        columns + flow[..., 0],
+        rows + flow[..., 1],
+        cv2.INTER_LINEAR,
+        None,
+        cv2.BORDER_REPLICATE,
+    )
+    return Image.fromarray(np.where(shared[..., None], bent, new))
+
+
 def differing_patches(then: Image.Image, now: Image.Image, homography: NDArray[Any]) -> list[Patch]:
     """Largest first. Exposure, noise and a few pixels of misalignment do not count."""
     new = np.asarray(now)
-    old = cv2.warpPerspective(
-        np.asarray(then), homography, now.size, borderMode=cv2.BORDER_REPLICATE
-    )
-    shared = cv2.warpPerspective(np.ones(then.size[::-1], np.uint8), homography, now.size)
-    shared = cv2.erode(shared, _disc(9)) > 0
+    old, shared = _laid_over(then, now, homography)
     if not shared.any():
         return []
     a, b = (cv2.GaussianBlur(each, (0, 0), 1.2).astype(np.float32) for each in (old, new))
@@ -99,6 +122,17 @@ def differing_patches(then: Image.Image, now: Image.Image, homography: NDArray[A
             )
         )
     return patches
+
+
+def _laid_over(
+    then: Image.Image, now: Image.Image, homography: NDArray[Any]
+) -> tuple[NDArray[Any], NDArray[np.bool_]]:
+    """The pixels of `then` in the frame of `now`, and which of them it really covers."""
+    old = cv2.warpPerspective(
+        np.asarray(then), homography, now.size, borderMode=cv2.BORDER_REPLICATE
+    )
+    shared = cv2.warpPerspective(np.ones(then.size[::-1], np.uint8), homography, now.size)
+    return old, np.asarray(cv2.erode(shared, _disc(9)) > 0)
 
 
 def _beyond(a: NDArray[Any], b: NDArray[Any]) -> NDArray[Any]:

@@ -47,6 +47,8 @@ def compare(plan: Plan, senses: Senses) -> Result:
     frames, asked = [now, found.then], [c for c in found.changes if c.kind == plan.change]
     if asks_if_gone and not asked and senses.look_for(thing, in_view).best.log_odds < ABSENT:
         raise unsure(f"{thing!r} is not in view, and was not seen here")
+    if found.unclear and not (found.changes or senses.forced):
+        raise unsure("the earlier view is from another spot, and what differs may be only parallax")
     if found.changes and not plan.polar:
         return Changes(asked or found.changes, frames=frames)
     # Whatever was added or taken away has moved too.

@@ -10,8 +10,8 @@ _PARTICULAR = re.compile(
 )
 _SETTING = re.compile(
     r" (?:(?:that|which|who) (?:is|was|are|were) |(?:lying|sitting|standing|hanging) )?"
-    r"(?:with|on|in|by|at|near|under|above|behind|beside|next to|between|inside|over)"
-    r" (?:the|my|our|your|this|that) "
+    r"(?:with|on top of|on|in front of|in|by|at|near|under|above|behind|beside|next to|between"
+    r"|inside|over) (?=(?:the|my|our|your|this|that) )"
 )
 
 
@@ -51,3 +51,8 @@ def indefinite(thing: str) -> str:
 def head_of(phrase: str) -> str:
     """Of "a laptop on the table", the laptop. "A man in a hat" has no setting to leave out."""
     return _SETTING.split(phrase, maxsplit=1)[0]
+
+
+def setting_of(phrase: str) -> str:
+    """Of "a laptop on the table", the table. Empty if there is none."""
+    return "".join(_SETTING.split(phrase, maxsplit=1)[1:])

@@ -8,7 +8,7 @@ from datetime import datetime
 from latentstream_ros.language.durations import find_count, find_duration
 from latentstream_ros.language.labels import Span
 from latentstream_ros.language.periods import find_period
-from latentstream_ros.language.phrases import qualified
+from latentstream_ros.language.phrases import qualified, setting_of, split_determiner
 from latentstream_ros.plan import EARLIER, Plan
 
 _UNSAID = {"person": ("a person",), "occupants": ("a person", "a vehicle"), "it": (EARLIER,)}
@@ -61,6 +61,21 @@ class Labelled:
         for span in reversed([span for span in self.spans if span.kind in kinds]):
             text = f"{text[: span.start].rstrip()} {text[span.end :].lstrip()}"
         return text.replace(" ?", "?").strip(" ,.:;!") or self.text
+
+
+def tidied(sentence: Labelled) -> Labelled:
+    """A lone article is no thing. Nor, in a list of things to look for, is a setting."""
+    spans: list[Span] = []
+    for span in sentence.spans:
+        phrase = sentence.text[span.start : span.end]
+        if span.kind == "thing" and split_determiner(f"{phrase} one")[1] == "one":
+            continue
+        if spans and span.kind == spans[-1].kind == "thing" and sentence.labels["op"] == "exists":
+            gap = sentence.text[spans[-1].end : span.start]
+            if gap.isspace() or setting_of(f"{gap}{phrase}") == phrase:
+                span = spans.pop()._replace(end=span.end)
+        spans.append(span)
+    return replace(sentence, spans=spans)
 
 
 def plan_of(sentence: Labelled) -> Plan:

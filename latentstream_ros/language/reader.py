@@ -11,7 +11,7 @@ from safetensors import safe_open
 
 from latentstream_ros.errors import InputError
 from latentstream_ros.language.periods import find_period
-from latentstream_ros.language.planning import Labelled, UnreadError, plan_of, with_window
+from latentstream_ros.language.planning import Labelled, UnreadError, plan_of, tidied, with_window
 from latentstream_ros.language.tagger import FITTED, TEXT_MODEL, Tagger
 from latentstream_ros.models.weights import model_folder
 from latentstream_ros.plan import OPERATIONS, Plan
@@ -72,7 +72,7 @@ class Reader:
             and max(heads["scope"].values()) < _PLAINLY
         ):
             labels["scope"] = "any"
-        labelled = Labelled(question, labels, spans)
+        labelled = tidied(Labelled(question, labels, spans))
         plan = plan_of(labelled)
         if labels["subject"] == "need" and plan.things and plan.op in ("locate", "exists"):
             plan = replace(plan, things=self._things_for(plan.things), text="")

@@ -1,13 +1,17 @@
-"""Fits the question reader that is shipped: make reader"""
+"""Fits the question reader that is shipped: python scripts/reader/fit.py [EPOCHS]
+
+With a number of epochs, it goes on from the shipped fit, which is quicker than starting afresh.
+"""
 
 import json
 import random
+import sys
 from collections.abc import Iterator, Sequence
 
 import torch
 from corpus import Corpus, Example, read_yaml, split
 from rich.progress import track
-from safetensors.torch import save_file
+from safetensors.torch import load_file, save_file
 from tokenizers import Encoding
 from torch import Tensor
 from torch.nn.functional import cross_entropy
@@ -71,11 +75,11 @@ def loss_of(tagger: Tagger, batch: Sequence[Example]) -> Tensor:
     return loss / BATCH
 
 
-def fit(tagger: Tagger, corpus: Corpus) -> None:
-    steps = [batch for _ in range(EPOCHS) for batch in batches(corpus)]
+def fit(tagger: Tagger, corpus: Corpus, epochs: int, rate: float) -> None:
+    steps = [batch for _ in range(epochs) for batch in batches(corpus)]
     optimiser = torch.optim.AdamW(tagger.fitted.parameters(), weight_decay=0.05, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(
-        optimiser, RATE, len(steps), pct_start=0.08, anneal_strategy="linear", cycle_momentum=False
+        optimiser, rate, len(steps), pct_start=0.08, anneal_strategy="linear", cycle_momentum=False
     )
     for batch in track(steps, "Fitting"):
         optimiser.zero_grad()
@@ -99,9 +103,17 @@ def save(tagger: Tagger) -> None:
     save_file(halves, FITTED, {"things": json.dumps([things for _, things in needs])})
 
 
+def main(more_epochs: int) -> None:
+    random.seed(more_epochs)
+    torch.manual_seed(more_epochs)
+    tagger = Tagger(model_folder(TEXT_MODEL)).eval()
+    if more_epochs:
+        tagger.fitted.load_state_dict(load_file(FITTED), strict=False)
+        fit(tagger, Corpus(more_epochs), more_epochs, RATE / 2)
+    else:
+        fit(tagger, Corpus(), EPOCHS, RATE)
+    save(tagger)
+
+
 if __name__ == "__main__":
-    random.seed(0)
-    torch.manual_seed(0)
-    unfitted = Tagger(model_folder(TEXT_MODEL)).eval()
-    fit(unfitted, Corpus())
-    save(unfitted)
+    main(int(sys.argv[1]) if sys.argv[1:] else 0)

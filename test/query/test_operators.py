@@ -44,7 +44,7 @@ class Found:
         self.best = max(self._all, key=lambda each: each.log_odds)
         self.priors = np.array([self.best.log_odds])
 
-    def sightings(self, order):
+    def sightings(self, order, doubtful=False):
         sure = [each for each in self._all if each.log_odds >= Senses.least_odds]
         return iter(sure[::-1] if order == "newest" else sure)
 
@@ -81,6 +81,9 @@ class Senses(SimpleNamespace):
     def place_name(self, _):
         return ""
 
+    def landmarks_near(self, *_):
+        return ["a desk"]
+
     def named(self, _):
         return None
 
@@ -91,7 +94,7 @@ class Senses(SimpleNamespace):
 WORLD = {
     "a cat": [seen(10, 14), seen(60, 69, 4.5)],
     "a dog": [seen(30, 32)],
-    "a fox": [seen(40, 40, 0.1)],
+    "a fox": [seen(40, 40, -0.6)],
     "a bin": [seen(5, 6, at=(0, 3)), seen(20, 21, at=(9, 0)), seen(50, 51, at=(9.2, 0))],
     "not a cat": [seen(15, 59)],
 }
@@ -152,7 +155,7 @@ def test_exists(things, fields, text):
 def test_exactly_a_no_rests_on_full_coverage(odds, every):
     world = {str(at): [seen(at, at, each)] for at, each in enumerate(odds)}
     verdict = run("exists", *world, world=world, every=every)
-    assert verdict.log_odds == (min if every else max)(odds)
+    assert (verdict.log_odds > 0) == (all if every else any)(each > 0 for each in odds)
     assert verdict.needs.everything == (verdict.log_odds <= 0)
 
 
@@ -204,6 +207,13 @@ def test_what_is_taken_for_granted_must_have_been_seen(op):
     assert status_of(op, "a fox", text="?") == Status.UNSURE
 
 
+def test_a_toss_up_is_enough_to_say_where_but_not_to_set_off():
+    world = {"a fox": [seen(40, 40, 0.1, at=(1, 1))]}
+    assert say("locate", "a fox", text="Where?", world=world) == "Near a desk, 60 seconds ago."
+    assert run("locate", "a fox", text="Where?", world=world).goal is None
+    assert status_of("locate", "a fox", world=world) == Status.UNSURE
+
+
 def test_order():
     assert say("order", "a dog", "a cat", which="first") == "A cat."
     assert say("order", "a dog", "a cat", which="last") == "A cat."
@@ -224,6 +234,8 @@ def test_neighbour():
 
 def test_a_count_is_of_distinct_things():
     assert say("count", "a bin", senses=counts(1)) == "2."
+    assert say("count", "a dog", senses=counts(3)) == "3."
+    assert status_of("count", "a bin", senses=counts(3)) == Status.UNSURE
     assert say("count", "a dog", senses=counts(3), at_least=3) == "Yes."
     assert say("count", "a cow", at_most=1) == "Yes."
     assert status_of("count", "a dog", senses=counts(3), at_least=12) == Status.UNSURE

@@ -81,6 +81,8 @@ class Description(Result):
     about: str = ""
     note: str = ""
     """What is known besides, to follow the VLM's words."""
+    of_scene: bool = False
+    """Whether it is about the thing's surroundings, of which a close-up shows too little."""
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
-from scipy.special import expit
+from scipy.special import softmax
 
 from latentstream_ros.clock import SECOND
 from latentstream_ros.memory import spans
@@ -16,7 +16,7 @@ from latentstream_ros.query.inquiry import Inquiry
 from latentstream_ros.query.recall.results import not_seen, out_of_view
 from latentstream_ros.query.seeing.colour import in_colour
 from latentstream_ros.query.seeing.names import frames_at, name_for
-from latentstream_ros.query.seeing.search import ABSENT, Search
+from latentstream_ros.query.seeing.search import ABSENT, CLEAR_AT_A_GLANCE, Search
 from latentstream_ros.query.seeing.stretches import LOOKALIKE
 
 _MAY_BE_ABOUT_NOW = ("exists", "verify", "describe", "read", "count")
@@ -58,13 +58,14 @@ def _stays(inquiry: Inquiry, plan: Plan) -> bool:
         here = Search(inquiry, plan.things[0], _in_view(inquiry)).best.log_odds
     except UnansweredError:
         return False  # A blind robot still remembers.
-    if here >= inquiry.least_odds or (here < ABSENT and not inquiry.request.choices):
-        return here > 0
+    if here >= CLEAR_AT_A_GLANCE or (inquiry.request.choices and here > ABSENT):
+        return True
     past = Search(inquiry, plan.things[0])
-    if past.best.log_odds < inquiry.least_odds:
-        return here > past.best.log_odds or bool(inquiry.request.choices)
-    relevance = expit([past.best.log_odds, here])
-    return here > ABSENT and bool(wrws.fuse(relevance, past.uncertainty).argmax())
+    if here < inquiry.least_odds:
+        return bool(inquiry.request.choices) and past.best.log_odds < inquiry.least_odds
+    # With two candidates, an alpha of a half or more would always choose the newer.
+    relevance = softmax([past.best.log_odds + past.bar, here])
+    return bool(wrws.fuse(relevance, past.uncertainty / 2).argmax())
 
 
 def _in_view(inquiry: Inquiry) -> History:

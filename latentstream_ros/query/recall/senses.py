@@ -14,7 +14,7 @@ from latentstream_ros.query.freshness import current_frames
 from latentstream_ros.query.inquiry import Inquiry
 from latentstream_ros.query.recall import telling
 from latentstream_ros.query.recall.phrasing import Choice
-from latentstream_ros.query.seeing import changes, lettering, names, scenes, spots
+from latentstream_ros.query.seeing import changes, landmarks, lettering, names, scenes, spots
 from latentstream_ros.query.seeing.changes import Comparison
 from latentstream_ros.query.seeing.search import Search
 from latentstream_ros.query.seeing.sighting import Sighting
@@ -135,6 +135,9 @@ class Senses:
         if later and self.look_for(thing, later).best.log_odds < spots.GONE:
             return replace(later[0], box=None)
         return None
+
+    def landmarks_near(self, frame: Frame, thing: str) -> list[str]:
+        return landmarks.near(self._inquiry, frame, thing)
 
     def named(self, name: str) -> Frame | None:
         """The frame from which that name was learnt, with the spot that it names."""

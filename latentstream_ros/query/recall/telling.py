@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import torch
 
+from latentstream_ros.language.phrases import normalise
 from latentstream_ros.memory.index import Floats
 from latentstream_ros.memory.store import Frame
 from latentstream_ros.query.conversation import View
@@ -12,9 +13,12 @@ from latentstream_ros.query.inquiry import Inquiry
 from latentstream_ros.query.recall.phrasing import Choice, ago
 from latentstream_ros.query.recall.results import Captions, Changes, Description, unsure
 from latentstream_ros.query.seeing.boxes import close_up_round
+from latentstream_ros.query.seeing.search import Search
 from latentstream_ros.query.speech import agree, says_the_same
 
 _RULED_OUT = 20.0
+_GUESSING = 0.5
+_SHOWN = 2.5
 
 
 def views_of(inquiry: Inquiry, frames: Sequence[Frame]) -> list[View]:
@@ -29,8 +33,12 @@ def description(inquiry: Inquiry, asked: Description) -> str:
     """Of a small thing, the answer must be the same from the close-up as from the frame."""
     # Addressed directly, a model tends to explain that it is an AI and cannot see.
     framed = f"Question about the image: {asked.question}\nAnswer in one short sentence."
-    first, *others = views_of(inquiry, asked.frames)
+    first, *others = (
+        [inquiry.look(asked.frames)] if asked.of_scene else views_of(inquiry, asked.frames)
+    )
     text = inquiry.vlm.say(first, framed)
+    if asked.about and not asked.of_scene and inquiry.vlm.fluency < _GUESSING:
+        _require_shown(inquiry, text, asked.frames)
     for view in others:
         other = inquiry.vlm.say(view, framed, aloud=False)
         if not agree(text, other, asked.question):
@@ -38,6 +46,13 @@ def description(inquiry: Inquiry, asked: Description) -> str:
     if asked.note:
         inquiry.hooks.on_text(f" {asked.note}")
     return f"{text} {asked.note}".rstrip()
+
+
+def _require_shown(inquiry: Inquiry, reply: str, frames: Sequence[Frame]) -> None:
+    """A reply that the VLM hesitated over stands only if SigLIP sees it too."""
+    search = Search(inquiry, normalise(reply), inquiry.among(frames), with_vlm=False)
+    if inquiry.may_decline and search.best.log_odds < _SHOWN:
+        raise unsure(f"the model guesses {reply!r}, and nothing bears that out")
 
 
 def captions(inquiry: Inquiry, asked: Captions) -> str:

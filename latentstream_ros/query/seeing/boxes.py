@@ -38,12 +38,16 @@ def close_up_of(box: Box, size: tuple[int, int], margin: float = 0) -> Box:
     return Box(*corner.tolist(), *(corner + shape).tolist())
 
 
+def surroundings_of(box: Box, size: tuple[int, int]) -> Box:
+    return close_up_of(box, size, _SURROUNDINGS)
+
+
 def close_up_round(frame: Frame) -> Image | None:
     """The frame's thing with its surroundings, unless that is most of the frame anyway."""
     if not frame.box:
         return None
     picture = frame.picture()
-    place = close_up_of(frame.box, picture.size, _SURROUNDINGS)
+    place = surroundings_of(frame.box, picture.size)
     return crop(picture, place) if place.area < _CLOSE_ENOUGH else None
 
 

@@ -33,7 +33,7 @@ from latentstream_ros.query.seeing.writing import words_sought
 
 ABSENT = -2.0
 """Log-odds below which a thing is plainly not there."""
-_CLEAR, _CLEAR_AT_A_GLANCE = 2.5, 4.0
+_CLEAR, CLEAR_AT_A_GLANCE = 2.5, 4.0
 """Log-odds beyond which no further witness is called: after a close-up, and without one."""
 _WORTH = {"close_up": -2.5, "vlm": -1.7, "vlm_close_up": -1.0}
 """The log-odds below which each stage would hardly ever turn a check round."""
@@ -104,17 +104,20 @@ class Search:
             raise UnansweredError(Status.UNSURE, f"{self.thing!r} has not been read, but {unread}")
         return best
 
-    def sightings(self, order: str) -> Iterator[Sighting]:
+    def sightings(self, order: str, *, doubtful: bool = False) -> Iterator[Sighting]:
         """Those that are sure enough to report, `newest`, `oldest` or `best` first.
 
-        There are some exactly when `best` is sure enough, and then it is among them.
+        There are some exactly when `best` is sure enough, and then it is among them. With
+        `doubtful`, the others need only be in doubt.
         """
         best = self.best
         if best.log_odds < self._inquiry.least_odds:
             return
         given: list[Sighting] = []
         sign = {"newest": -1, "oldest": 1, "best": 0}[order]
-        others = self._others(order)
+        others = self._others(
+            order, -self._inquiry.least_odds if doubtful else self._inquiry.least_odds
+        )
         by_time = heapq.merge(others, [best], key=lambda each: sign * each.frame.time)
         for sighting in by_time if sign else itertools.chain([best], others):
             own = (each for each in given if each.frame.camera == sighting.frame.camera)
@@ -122,9 +125,9 @@ class Search:
                 given.append(sighting)
                 yield sighting
 
-    def _others(self, order: str) -> Iterator[Sighting]:
+    def _others(self, order: str, least: float) -> Iterator[Sighting]:
         """Checks are dear, so after a few the index has to decide alone."""
-        least = max(self._inquiry.least_odds, min(self.best.log_odds, 2 * _CLEAR + 1) - LOOKALIKE)
+        least = max(least, min(self.best.log_odds, 2 * _CLEAR + 1) - LOOKALIKE)
         floor = max(self.bar + ABSENT, float(self.priors.max()) - LOOKALIKE)
         checks_left = 2 * self._inquiry.config.query.frames
         for at in stretches.one_of_each(self.history, self.priors, floor, order):
@@ -154,7 +157,7 @@ class Search:
         return max(places, key=self._log_odds)
 
     def _is_clear(self, at: int) -> bool:
-        return self._log_odds(at) >= (_CLEAR if self._advanced(at) else _CLEAR_AT_A_GLANCE)
+        return self._log_odds(at) >= (_CLEAR if self._advanced(at) else CLEAR_AT_A_GLANCE)
 
     def _advanced(self, at: int) -> Check | None:
         """The frame's check, if it has gone beyond what the index knows."""

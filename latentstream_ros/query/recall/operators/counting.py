@@ -5,12 +5,14 @@ import math
 from collections.abc import Iterable
 
 import numpy as np
+from scipy.special import logit
 
 from latentstream_ros.memory.index import Floats
 from latentstream_ros.plan import Plan
 from latentstream_ros.query.recall.operators.premises import meant, require_seen, search_for
 from latentstream_ros.query.recall.phrasing import counted
 from latentstream_ros.query.recall.results import (
+    OVERVIEW,
     Description,
     Needs,
     Number,
@@ -20,10 +22,13 @@ from latentstream_ros.query.recall.results import (
     unsure,
 )
 from latentstream_ros.query.recall.senses import MOST_IN_A_FRAME, Senses
+from latentstream_ros.query.seeing.search import Search
 from latentstream_ros.query.seeing.sighting import Sighting
 from latentstream_ros.query.seeing.spots import one_for_each_object
 
 MOST_COUNTED = 100
+_SURE_COUNT = math.log(0.7)
+"""In clutter, a small VLM says "two" to anything, but with less than this probability."""
 
 
 def count(plan: Plan, senses: Senses) -> Result:
@@ -46,11 +51,24 @@ def count(plan: Plan, senses: Senses) -> Result:
     if plan.has_range:
         odds = float(np.clip(odds_of_range(plan, in_frame), -sighting.log_odds, sighting.log_odds))
         return Verdict(frames=frames, log_odds=odds, needs=Needs(odds <= 0 or plan.at_most >= 0))
-    number = int(in_frame.argmax()) + 1
-    if not (senses.about_now or holders or plan.which):
-        objects = one_for_each_object(itertools.islice(search.sightings("best"), MOST_COUNTED))
-        number = max(number, len(list(objects)))
-    return Number(number, str(number), frames=frames, log_odds=sighting.log_odds, needs=found.needs)
+    number, sure = int(in_frame.argmax()) + 1, in_frame.max() > _SURE_COUNT
+    if sighting.frame.spot and not (senses.about_now or holders or plan.which):
+        return _objects(search, number if sure else 1)
+    if not sure:
+        raise unsure(f"the model cannot tell how many there are; {number} is its best guess")
+    odds = min(sighting.log_odds, float(logit(np.exp(in_frame.max()))))
+    return Number(number, str(number), frames=frames, log_odds=odds, needs=found.needs)
+
+
+def _objects(search: Search, in_one_frame: int) -> Number:
+    """By their spots. Things that stand close together have one spot, which the VLM may notice."""
+    sightings = itertools.islice(search.sightings("best"), MOST_COUNTED)
+    objects = list(one_for_each_object(each for each in sightings if each.frame.spot))
+    objects = objects or [search.best]
+    if in_one_frame > len(objects):
+        raise unsure(f"there are {len(objects)} by position, but the model counts {in_one_frame}")
+    frames, odds = [each.frame for each in objects], min(each.log_odds for each in objects)
+    return Number(len(objects), str(len(objects)), frames=frames, log_odds=odds, needs=OVERVIEW)
 
 
 def odds_of_range(plan: Plan, in_frame: Floats) -> float:
@@ -65,7 +83,9 @@ def odds_of_range(plan: Plan, in_frame: Floats) -> float:
 
 def _occasions(plan: Plan, senses: Senses) -> Result:
     search = search_for(plan, senses)
-    found = _apart_in_time(itertools.islice(search.sightings("newest"), 2 * MOST_COUNTED))
+    found = _apart_in_time(
+        itertools.islice(search.sightings("newest", doubtful=True), 2 * MOST_COUNTED)
+    )
     number, shown = min(len(found), MOST_COUNTED), found[: senses.most_frames] or [search.best]
     if not found:
         needs = Needs(everything=True)
@@ -75,7 +95,7 @@ def _occasions(plan: Plan, senses: Senses) -> Result:
         needs = Needs(watched=True, glimpsed=(None, None))
     frames, sureness = [each.frame for each in shown], min(abs(each.log_odds) for each in shown)
     if sureness < senses.least_odds and not senses.forced:
-        raise unsure(f"it is a toss-up whether {search.thing!r} was seen")
+        raise unsure(f"it is a toss-up whether {search.thing!r} was seen each time")
     text = f"{'at least ' if number == MOST_COUNTED else ''}{counted(number, 'time')}"
     if plan.has_range:
         odds = sureness if plan.allows(number) else -sureness

@@ -2,7 +2,9 @@
 
 import itertools
 from collections.abc import Sequence
+from dataclasses import replace
 
+from latentstream_ros.language.phrases import head_of, setting_of
 from latentstream_ros.memory.store import Frame
 from latentstream_ros.plan import Plan
 from latentstream_ros.query.recall.operators.premises import Meant, meant, require_seen
@@ -75,8 +77,23 @@ def read(plan: Plan, senses: Senses) -> Result:
 
 def _subject(plan: Plan, senses: Senses) -> Meant:
     """Of several landmarks, the one that is seen best."""
-    searches = [senses.look_for(thing, apart_from=_apart(plan, senses)) for thing in plan.things]
-    return meant(max(searches, key=lambda search: search.best.log_odds), plan.which)
+    found = (_with_its_setting(thing, plan, senses) for thing in plan.things)
+    return max(found, key=lambda each: each.sighting.log_odds)
+
+
+def _with_its_setting(thing: str, plan: Plan, senses: Senses) -> Meant:
+    """Any frame shows some wall, so "the wall behind the sink" is looked for beside the sink."""
+    found = meant(senses.look_for(thing, apart_from=_apart(plan, senses)), plan.which)
+    if found.sighting.log_odds >= senses.least_odds or not (setting := setting_of(thing)):
+        return found
+    landmark = meant(senses.look_for(setting), plan.which)
+    if landmark.sighting.log_odds < senses.least_odds:
+        return found
+    beside = senses.look_for(head_of(thing), [landmark.sighting.frame]).best
+    odds = min(beside.log_odds, landmark.sighting.log_odds)
+    if odds < senses.least_odds:
+        return found
+    return Meant(thing, replace(landmark.sighting, log_odds=odds), landmark.needs)
 
 
 def _apart(plan: Plan, senses: Senses) -> Sequence[str]:
@@ -112,9 +129,9 @@ def _frames_to_read(plan: Plan, senses: Senses) -> list[Frame]:
     """The likeliest first. A frame's box, if it has one, is what bears the writing."""
     if not plan.things or is_any_writing(plan.things[0]):
         return senses.likely_to_bear_writing(plan.which)
-    search = senses.look_for(plan.things[0])
-    require_seen(senses, search.thing, search.best)
+    found = _subject(plan, senses)
+    require_seen(senses, found.thing, found.sighting)
     if plan.which:
-        return [meant(search, plan.which).sighting.frame]
-    sightings = list(itertools.islice(search.sightings("best"), senses.most_frames))
-    return [each.frame for each in sightings or [search.best]]
+        return [found.sighting.frame]
+    others = itertools.islice(senses.look_for(found.thing).sightings("best"), 1, senses.most_frames)
+    return [found.sighting.frame, *(each.frame for each in others)]

@@ -19,7 +19,7 @@ from latentstream_ros.query.recall.results import (
 )
 from latentstream_ros.query.recall.senses import Senses
 from latentstream_ros.query.seeing.sighting import Sighting
-from latentstream_ros.query.seeing.spots import bearing_from
+from latentstream_ros.query.seeing.spots import bearing_from, is_same_object
 
 _MOST_COMPARED = 16
 _AS_SURE = 1.5
@@ -28,24 +28,27 @@ _SIDES = ("ahead", "ahead and to the left", "to the left", "behind and to the le
 
 
 def locate(plan: Plan, senses: Senses) -> Result:
-    """With a `text`, the VLM says what the place looks like. Without, only the facts are given."""
+    """With a `text` it says what the thing is near or, failing that, what the place looks like."""
     found = _find(plan, senses)
-    frame, odds = found.sighting.frame, found.sighting.log_odds
-    place, when = senses.place_name(frame), ago(senses.now, frame.time)
-    if later := senses.gone_from(found.sighting, found.thing):
-        there = f"in {place}" if place else "in view"
-        text = f"{found.thing} was {there} {when}, but had gone {ago(senses.now, later.time)}"
+    thing, frame, odds = found.thing, found.sighting.frame, found.sighting.log_odds
+    place, when = senses.place_name(frame), ago(senses.now, found.sighting.last.time)
+    there = f"in {place} " if place else ""
+    if later := senses.gone_from(found.sighting, thing):
+        text = f"{thing} was seen {there}{when}, but had gone {ago(senses.now, later.time)}"
         return Statement(text, frames=[frame, later], log_odds=odds, needs=found.needs)
     goal = senses.goal_for(frame) if odds >= senses.least_odds else None
     result: Result
-    if senses.choices or (plan.text and not senses.named(found.thing)):
-        note = f"That is in {place}." if place else ""
-        result = Description(plan.text or f"Where is {found.thing}?", found.thing, note, frames=[])
+    if senses.choices:
+        result = Description(f"Where is {thing}?", thing, frames=[frame])
+    elif not plan.text or senses.named(thing):
+        result = Statement(f"{thing}, seen {there}{when}", frames=[frame])
+    elif landmarks := senses.landmarks_near(frame, thing):
+        result = Statement(f"{there}near {' and '.join(landmarks)}, {when}", frames=[frame])
     else:
-        result = Statement(
-            f"{found.thing}, seen {f'in {place} ' if place else ''}{when}", frames=[]
-        )
-    return replace(result, frames=[frame], log_odds=odds, needs=found.needs, goal=goal)
+        question = f"{plan.text} Describe the place and its surroundings."
+        note = f"That is in {place}." if place else ""
+        result = Description(question, thing, note, of_scene=True, frames=[frame])
+    return replace(result, log_odds=odds, needs=found.needs, goal=goal)
 
 
 def distance(plan: Plan, senses: Senses) -> Statement:
@@ -86,7 +89,7 @@ def _find(plan: Plan, senses: Senses) -> Meant:
         if frame := senses.named(thing):
             return Meant(thing, Sighting(frame, frame, frame, math.inf), Needs())
     search = search_for(plan, senses)
-    require_seen(senses, search.thing, search.best)
+    require_seen(senses, search.thing, search.best, sets_off=plan.op == "locate" and not plan.text)
     if plan.which not in ("", "nearest"):
         return meant(search, plan.which)
     least = min(search.best.log_odds, 2 * _AS_SURE + 1) - _AS_SURE
@@ -94,6 +97,9 @@ def _find(plan: Plan, senses: Senses) -> Meant:
     sure = (each for each in newest if each.log_odds >= least)
     if not plan.which:
         sighting = next(sure, search.best)
+        spot, best = sighting.frame.spot, search.best.frame
+        if spot and best.spot and is_same_object(spot, best.spot):
+            sighting = replace(search.best, last=sighting.last)
         return Meant(search.thing, sighting, Needs(glimpsed=(sighting.last.time, None)))
     here = _robot(senses).position[:2]
     nearest = min(

@@ -10,6 +10,7 @@ from latentstream_ros.query.seeing.search import Search
 from latentstream_ros.query.seeing.sighting import Sighting
 
 _MOST_CHECKED = 3
+_MISSED = 0.7
 
 
 @dataclass(frozen=True)
@@ -48,14 +49,20 @@ def meant(search: Search, which: str) -> Meant:
     return Meant(search.thing, found, Needs(glimpsed=beyond))
 
 
-def require_seen(senses: Senses, thing: str, sighting: Sighting) -> None:
-    """A question that takes a sighting for granted gets the verdict of "Have you seen it?".
+def require_seen(senses: Senses, thing: str, sighting: Sighting, *, sets_off: bool = False) -> None:
+    """One who takes a thing for granted tips a toss-up, unless the robot may set off on it.
 
-    Choices other than yes and no ask for the best guess, and get it.
+    So nothing is found of which "Have you seen it?" gets a no. Choices other than yes and no ask
+    for the best guess, and get it.
     """
     if senses.forced or any(choice.meaning not in ("yes", "no") for choice in senses.choices):
         return
-    if sighting.log_odds <= -senses.least_odds:
+    if without_false_sureness(sighting.log_odds) <= -senses.least_odds:
         raise not_seen(thing, "in view" if senses.about_now else "in memory")
-    if sighting.log_odds < senses.least_odds:
+    if sighting.log_odds < (senses.least_odds if sets_off else -senses.least_odds):
         raise unsure(f"it is a toss-up whether {thing!r} was seen")
+
+
+def without_false_sureness(log_odds: float) -> float:
+    """A weak no is wrong as often as it is right, since small things are easily missed."""
+    return min(log_odds + _MISSED, log_odds / 100) if log_odds < 0 else log_odds

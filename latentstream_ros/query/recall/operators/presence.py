@@ -5,6 +5,7 @@ from dataclasses import replace
 from latentstream_ros.memory.store import Frame
 from latentstream_ros.plan import Plan
 from latentstream_ros.query.recall.operators.counting import odds_of_range
+from latentstream_ros.query.recall.operators.premises import without_false_sureness
 from latentstream_ros.query.recall.phrasing import ago
 from latentstream_ros.query.recall.results import Needs, Verdict, inseparable, unsure
 from latentstream_ros.query.recall.senses import Senses
@@ -26,7 +27,7 @@ def exists(plan: Plan, senses: Senses) -> Verdict:
     return Verdict(
         _detail(plan, senses, sighting.frame, found),
         frames=[sighting.frame],
-        log_odds=sighting.log_odds,
+        log_odds=without_false_sureness(sighting.log_odds),
         needs=Needs(everything=not found),
     )
 

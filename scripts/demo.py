@@ -20,6 +20,7 @@ from latentstream_ros.messages import Status
 from latentstream_ros.nodes.client import Client
 
 NODES = Path(get_package_prefix("latentstream_ros"), "lib", "latentstream_ros")
+WALK = Path(__file__).parents[1] / "test" / "walk.py"
 SIZE = (640, 360)
 PHOTOS = ("coffee.png", "chelsea.png", "astronaut.png", "motorcycle_left.png")
 QUESTIONS = (
@@ -72,6 +73,11 @@ def show(answer: Answer) -> None:
         f"first token in {answer.first_token_time:.2f} s, all in {answer.total_time:.2f} s",
         flush=True,
     )
+    if answer.goal.navigable:
+        at, thing = answer.goal.pose.position, [round(x, 1) for x in answer.evidence[0].position]
+        print(
+            f"   goal ({at.x:.1f}, {at.y:.1f}) in the map, facing the thing at {thing}", flush=True
+        )
 
 
 def keep_to_this_machine() -> None:
@@ -105,7 +111,7 @@ def main() -> int:
         rclpy.init()
         stack.callback(rclpy.try_shutdown)
         client = stack.enter_context(Client())
-        print("Waiting for the models. The first run downloads 3.5 GB.", flush=True)
+        print("Waiting for the models. The first run downloads 4 GB.", flush=True)
         wait_for_models(client, server)
         stack.enter_context(running(NODES / "camera_node"))
         print("Playing the bag: a street, a coffee, a cat, an astronaut, a motorcycle.", flush=True)
@@ -117,7 +123,16 @@ def main() -> int:
         for question in QUESTIONS:
             answers.append(client.ask(question))
             show(answers[-1])
-        return int(any(answer.status != Answer.OK for answer in answers))
+        print("\nPlaying a made-up walk with depth and tf, round a room of pictures.", flush=True)
+        subprocess.run([sys.executable, WALK, folder / "walk"], check=True)
+        depth_camera = ("--ros-args", "-p", "image_topic:=/camera/color/image_raw/compressed")
+        stack.enter_context(running(NODES / "camera_node", *depth_camera, "-r", "__node:=walker"))
+        subprocess.run(["latentstream", "play", folder / "walk"], check=True)
+        answers.append(client.ask("Take me to the cat."))
+        show(answers[-1])
+        return int(
+            not answers[-1].goal.navigable or any(answer.status != Answer.OK for answer in answers)
+        )
 
 
 if __name__ == "__main__":

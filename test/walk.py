@@ -6,8 +6,10 @@ ray-traced here with plain trigonometry, so they owe nothing to the geometry und
 
 import functools
 import math
+import sys
 import time
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 import numpy as np
 from footage import jpeg, keyframe, photo
@@ -196,3 +198,7 @@ def _turn(yaw):
 def _texture(name):
     padded = photo(name)
     return np.asarray(ImageOps.fit(padded.crop(padded.getbbox()), SIZE))
+
+
+if __name__ == "__main__":  # The demo's bag.
+    Walk().write_bag(Path(sys.argv[1]))

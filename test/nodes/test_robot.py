@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import math
 import subprocess
 import sys
 from pathlib import Path
@@ -14,6 +15,7 @@ from latentstream_ros.msg import Answer, Event
 from sensor_msgs.msg import Image
 from visualization_msgs.msg import MarkerArray
 from waiting import until
+from walk import COLOUR_TOPIC, THINGS, Walk
 
 from latentstream_ros.nodes.client import ServerError
 from latentstream_ros.nodes.names import EVENTS_QOS
@@ -159,3 +161,14 @@ def test_forget(robot):
     assert robot.client.find("a cat")
     assert robot.client.forget(everything=True) > 3
     until(lambda: robot.client.ask("Have you seen a cat?", ["yes", "no"]).text == "no")
+
+
+def test_after_a_walk_with_depth_and_tf_it_gives_a_goal_that_faces_the_thing(robot):
+    robot.start("camera_node", image_topic=COLOUR_TOPIC, sample_rate=2)
+    Walk().publish(robot.node, seconds=4, speed=2)
+    cat = THINGS["a cat"].position
+    given = until(lambda: (each := robot.client.ask("Take me to the cat")).goal.known and each, 60)
+    assert math.dist(given.evidence[0].position, cat) < 0.75
+    at, turn = given.goal.pose.position, given.goal.pose.orientation
+    bearing = math.atan2(cat[1] - at.y, cat[0] - at.x) - 2 * math.atan2(turn.z, turn.w)
+    assert given.goal.navigable and math.cos(bearing) > math.cos(math.radians(25))

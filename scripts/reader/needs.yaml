@@ -40,7 +40,7 @@
 - things: [a kitchen cabinet, a dish rack]
   needs: "put the clean plates | store the glasses | let the dishes dry | keep pots and pans | put the bowls away | somewhere for the crockery"
 - things: [a fruit bowl, a fridge]
-  needs: "put these bananas | something healthy to snack on | keep the oranges | get some fruit | leave the pears to ripen | get my vitamins"
+  needs: "put these bananas | something healthy to snack on | keep the oranges | get some fruit | leave the pears to ripen | get my vitamins | eat something healthy | something nutritious | a wholesome snack | something fresh to eat"
 - things: [a dishwasher, a kitchen sink]
   needs: "put these dirty dishes | wash up | rinse my mug | clean the pans | my plate is dirty | do the dishes"
 - things: [a kitchen sink, a sink]
@@ -50,7 +50,7 @@
 - things: [a hand sanitizer dispenser, a sink]
   needs: "disinfect my hands | kill the germs | sanitise before going in | I touched something contagious | clean my hands without water | something antibacterial"
 - things: [a restroom, a toilet]
-  needs: "pee | use the toilet | nature calls | I'm bursting | relieve myself | spend a penny | I feel sick | throw up | my kid needs a wee"
+  needs: "pee | use the toilet | nature calls | I'm bursting | relieve myself | spend a penny | I feel sick | throw up | my kid needs a wee | take a leak | have a wee | use the loo | go to the john | take a dump | have a poo | go number two | do a number one | take a whizz | have a tinkle | powder my nose | empty my bladder | use the bog | hit the head | go potty | have a slash | use the facilities | take a piss | I need the lav"
 - things: [a shower, a bathtub, a bathroom]
   needs: "take a shower | I'm all sweaty | wash my hair | get clean after the gym | rinse off | I'm covered in mud"
 - things: [a bathtub]
@@ -62,7 +62,7 @@
 - things: [a towel rail, a wall hook]
   needs: "hang my towel | let this towel dry | put a wet flannel | hang up my bathrobe | air the bath mat | somewhere for a damp washcloth"
 - things: [a mirror, a restroom]
-  needs: "check my hair | see how I look | fix my makeup | straighten my tie | put in my contact lenses | check my outfit | have a shave"
+  needs: "check my hair | see how I look | fix my makeup | straighten my tie | put in my contact lenses | check my outfit | have a shave | look at myself | see my reflection | check my face | see if there's something in my teeth"
 - things: [a box of tissues, a roll of toilet paper]
   needs: "blow my nose | my nose is running | wipe my eyes | I'm about to sneeze | something to dry my tears | clean my glasses"
 - things: [a baby changing table, a restroom]
@@ -74,7 +74,7 @@
 - things: [a sofa, an armchair, a bed]
   needs: "I'm tired | have a rest | relax | put my feet up | I'm exhausted | take a break | somewhere comfortable | I'm worn out | unwind"
 - things: [a bed, a sofa]
-  needs: "lie down | take a nap | get some sleep | I'm sleepy | somewhere to spend the night | stretch out | put my guest up overnight"
+  needs: "lie down | take a nap | get some sleep | I'm sleepy | somewhere to spend the night | stretch out | put my guest up overnight | lie on something soft | something soft to lie down on | somewhere soft to flop | have a snooze | get some shut-eye"
 - things: [a crib, a bed]
   needs: "put the baby to sleep | my infant needs a nap | lay the little one down | somewhere for a baby to sleep | settle my newborn | it's the baby's bedtime"
 - things: [a cushion, a pillow]
@@ -82,7 +82,7 @@
 - things: [a waiting area, a bench, a chair]
   needs: "wait | wait for my appointment | I'm early | sit until I'm called | wait for a friend | pass the time before my interview"
 - things: [a desk, a table]
-  needs: "work on my laptop | do my homework | get some work done | somewhere to study | fill in a form | write a letter | spread out my papers"
+  needs: "work on my laptop | do my homework | get some work done | somewhere to study | fill in a form | write a letter | spread out my papers | sit and work | set up my computer | somewhere to do paperwork"
 - things: [a meeting room, a conference table]
   needs: "hold a meeting | talk with my team | interview a candidate | sit together and discuss | meet a client | run a workshop"
 - things: [a phone booth, a meeting room]
@@ -112,7 +112,7 @@
 - things: [a key hook, a key cabinet, a small tray]
   needs: "hang my keys | leave the car key | return a key | drop my loose change | empty my pockets | keep the spare fob"
 - things: [a bookshelf]
-  needs: "put these books | something to read | borrow a novel | look something up in a book | shelve a textbook | find a recipe | pick a bedtime story"
+  needs: "put these books | something to read | borrow a novel | look something up in a book | shelve a textbook | find a recipe | pick a bedtime story | store books | keep my novels | put away my textbooks | somewhere for my paperbacks"
 - things: [a filing cabinet, a ring binder]
   needs: "file these papers | store documents | keep the invoices | archive old records | organise my paperwork | look up a personnel file"
 - things: [a desk drawer, a pen holder]
@@ -144,7 +144,7 @@
 - things: [a paper shredder]
   needs: "destroy confidential papers | shred documents | get rid of bank statements | dispose of private letters | make this printout unreadable | destroy an old credit card"
 - things: [a power outlet, a phone charger, a power strip]
-  needs: "charge my phone | my phone is almost dead | plug in my laptop | somewhere to plug in | my tablet is on two percent | get some power | top up my headphones | plug in a lamp"
+  needs: "charge my phone | my phone is almost dead | plug in my laptop | somewhere to plug in | my tablet is on two percent | get some power | top up my headphones | plug in a lamp | charge my laptop | charge my computer | my laptop is about to die | power my PC | plug in a charger"
 - things: [an extension cord, a power strip]
   needs: "my cable doesn't reach | plug in several things at once | get power across the room | run electricity outside | I've run out of sockets | something to extend this lead"
 - things: [an electric vehicle charger]
@@ -154,9 +154,9 @@
 - things: [a printer, a photocopier]
   needs: "print something | print my boarding pass | get a hard copy | pick up my printout | put this report on paper | run off some handouts"
 - things: [a photocopier, a scanner, a printer]
-  needs: "make photocopies | scan a contract | make a copy of this form | digitise a document | duplicate my ID | turn these pages into a PDF"
+  needs: "make photocopies | scan a contract | make a copy of this form | digitise a document | duplicate my ID | turn these pages into a PDF | copy a document | do some copying | xerox these notes | I need two more of this page"
 - things: [a computer, a laptop]
-  needs: "check my email | get online | look something up on the internet | type up a document | browse the web | open a spreadsheet"
+  needs: "check my email | get online | look something up on the internet | type up a document | browse the web | open a spreadsheet | send an email | answer my emails | read my inbox | do some programming | use the internet"
 - things: [a wifi router, a network socket]
   needs: "restart the internet | plug in an ethernet cable | my connection keeps dropping | get a wired connection | reset the wifi | get on the network"
 - things: [a telephone, a reception desk]
@@ -164,7 +164,7 @@
 - things: [a projector, a large screen]
   needs: "show my slides | give a presentation | share my screen with the room | project a video | present to the team | rehearse my talk"
 - things: [a whiteboard, a flip chart]
-  needs: "sketch out ideas | brainstorm | draw a diagram for everyone | explain something visually | work through an equation | map out a plan"
+  needs: "sketch out ideas | brainstorm | draw a diagram for everyone | explain something visually | work through an equation | map out a plan | write up a formula | write something for the whole team to see"
 - things: [a pen, a pencil, a marker]
   needs: "something to write with | sign this | my biro has run out | mark a box | underline something | fill in a crossword"
 - things: [a notepad, a sticky note, a whiteboard]
@@ -186,15 +186,15 @@
 - things: [a clock]
   needs: "see what time it is | check the time | keep an eye on the time | see if I'm late | set my watch | something that tells the time"
 - things: [a light switch, a lamp]
-  needs: "it's too dark to read | turn on the light | get more light | brighten the room | I can't see a thing | dim the room | something to read by"
+  needs: "it's too dark to read | turn on the light | get more light | brighten the room | I can't see a thing | dim the room | something to read by | light up my desk | switch the lights off | make it brighter"
 - things: [a flashlight, a candle]
   needs: "see in a power cut | something to light my way | look into a dark corner | see under the cabinet | the lights have gone out on me | a portable light"
 - things: [a window blind, a curtain]
-  needs: "block the sun | the glare is in my eyes | darken the room | stop people looking in | keep the daylight out | there's a reflection on my screen"
+  needs: "block the sun | the glare is in my eyes | darken the room | stop people looking in | keep the daylight out | there's a reflection on my screen | get some privacy from the street | make it darker | cover the window"
 - things: [a radiator, a heater, a blanket, a fireplace]
   needs: "I'm cold | warm up | somewhere warm | I'm freezing | my fingers are numb | I'm shivering | it's too chilly for me | something to keep me warm"
 - things: [a fan, an air conditioner, a window]
-  needs: "I'm too hot | cool down | I'm boiling | somewhere cool | get a breeze | I'm sweltering"
+  needs: "I'm too hot | cool down | I'm boiling | somewhere cool | get a breeze | I'm sweltering | cool the room | bring the temperature down | make the office cooler | get the air moving | this room is like an oven"
 - things: [a thermostat]
   needs: "turn up the heating | change the temperature | turn down the air conditioning | make the room warmer | adjust the climate | switch the heat off"
 - things: [a window, a balcony, an exit door]
@@ -264,7 +264,7 @@
 - things: [a mop, a roll of paper towels, a cleaning cart]
   needs: "I spilled my drink | something to wipe this up with | clean up a puddle | wash the floor | soak up a mess | I knocked over the milk"
 - things: [a broom, a dustpan, a vacuum cleaner]
-  needs: "something to sweep with | I broke a glass | clear up crumbs | clean the carpet | get rid of the dust | pick up pet hair | hoover the rug"
+  needs: "something to sweep with | I broke a glass | clear up crumbs | clean the carpet | get rid of the dust | pick up pet hair | hoover the rug | clean the floor | tidy up a dusty rug"
 - things: [a sponge, a spray bottle, a cleaning cloth]
   needs: "wipe the table | scrub a stain | clean the windows | disinfect a surface | polish the counter | get the grease off"
 - things: [a doormat]
@@ -276,7 +276,7 @@
 - things: [a laundry basket, a washing machine]
   needs: "put my dirty clothes | drop used towels | put the laundry | leave soiled linen | toss my sweaty kit | collect things for the wash"
 - things: [a tumble dryer, a drying rack, a radiator]
-  needs: "dry my clothes | my clothes are soaked | hang out the washing | dry wet shoes | air a damp jumper | my socks are wet"
+  needs: "dry my clothes | my clothes are soaked | hang out the washing | dry wet shoes | air a damp jumper | my socks are wet | get my laundry dry | dry a wet coat"
 - things: [an iron, an ironing board]
   needs: "iron a shirt | my trousers are creased | get the wrinkles out | press a suit | smooth a tablecloth | my blouse is crumpled"
 - things: [a sewing kit, a sewing machine]
@@ -284,7 +284,7 @@
 - things: [a watering can, a garden hose]
   needs: "water the plants | my fern is drying out | sprinkle the lawn | wash the car | hose down the patio | give the seedlings a drink"
 - things: [a television]
-  needs: "watch the match | watch a film | catch the news | see my show | I'm bored | put on cartoons | something to watch"
+  needs: "watch the match | watch a film | catch the news | see my show | I'm bored | put on cartoons | something to watch | watch a series | something to keep me entertained | stream a movie"
 - things: [a table tennis table, a pool table, a games console, a board game]
   needs: "play a game | have some fun | something to do on my break | challenge a colleague | kill some time | entertain my guests"
 - things: [a playground, a play area, a toy box]
@@ -305,3 +305,57 @@
   needs: "return a book | my loan is overdue | check out a textbook | renew my library books | hand back a borrowed DVD | collect a reserved title"
 - things: [a doorstop]
   needs: "prop the door open | stop the door slamming | keep the door from closing | wedge a door | hold the entrance open while I unload | the door keeps swinging shut on me"
+- things: [an office, a study, a desk]
+  needs: "a room to work in | a room to study in | work from home | somewhere to concentrate on my job | a place to do office work | set up a workspace"
+- things: [a whiteboard eraser, a cleaning cloth]
+  needs: "clean the whiteboard | rub out the marker | erase the board | wipe off a diagram | clear the chalk | something to erase with"
+- things: [a wet floor sign, a traffic cone]
+  needs: "warn people about a slippery floor | mark a spill | stop people slipping | cordon off a hazard | keep people away from a hole | show that I've just mopped"
+- things: [a remote control]
+  needs: "change the channel | turn on the TV | turn the volume down | switch the projector on | pause the film | mute the television"
+- things: [a wall switch, a pull cord]
+  needs: "speed up the fan | turn the ceiling fan off | start the extractor | slow the fan down | switch on the ventilation | change the fan setting"
+- things: [a cool box, an ice bucket]
+  needs: "keep drinks cool outdoors | take cold food to the beach | carry ice | chill cans at a barbecue | keep a picnic fresh | transport something frozen"
+- things: [a cookbook]
+  needs: "get ideas for dinner | look up how to make a dish | learn to cook | follow a recipe | plan a menu | find baking instructions"
+- things: [a range hood, a window]
+  needs: "clear cooking smoke | get rid of kitchen smells | let the steam out | vent the fumes | the kitchen is smoky | get the smell of frying out"
+- things: [a salt shaker, a spice rack, a sauce bottle]
+  needs: "season my food | my meal is bland | add some flavour | spice up the stew | something to put on my chips | make this taste better"
+- things: [a grab bar, a handrail]
+  needs: "steady myself | something to hold on to | keep my balance on the steps | pull myself up from the toilet | get out of the bath safely | transfer from a wheelchair"
+- things: [a paper trimmer, a pair of scissors]
+  needs: "trim a printout | cut pages to size | crop a photo neatly | cut a straight edge on card | take the margins off | slice a stack of flyers"
+- things: [a bottle of dish soap, a sponge]
+  needs: "something to wash dishes with | degrease a pan | scrub the plates | something to clean cutlery | get burnt food off a pot | make soapy water"
+- things: [a shower caddy, a bathroom shelf]
+  needs: "put my shampoo | keep the soap handy | store toiletries | set down my razor | somewhere for shower gel | keep the conditioner"
+- things: [a bathrobe, a towel]
+  needs: "something to wear after a bath | cover up after showering | wrap myself up when wet | something to put on after a swim | lounge about after washing | something to wrap round me"
+- things: [a pair of slippers, a pair of socks]
+  needs: "keep my feet warm | my toes are cold | something for bare feet | something to wear indoors on my feet | walk on cold tiles | get my feet cosy"
+- things: [a pair of shoes, a pair of boots]
+  needs: "something to put on my feet outside | get shod for a walk | footwear for going out | walk through mud | something to hike in | protect my feet"
+- things: [a pet bed, a dog crate]
+  needs: "leave my dog | somewhere for the cat to sleep | settle the puppy | keep my pet while I'm out | let the dog rest | put the kitten down for the night"
+- things: [a pull-up bar, a set of dumbbells]
+  needs: "do chin-ups | train my arms | build muscle | do strength training | work on my biceps | exercise my upper body"
+- things: [an exercise bike, a treadmill]
+  needs: "do some cardio | burn calories | pedal indoors | get my heart rate up | warm up before training | get my steps in"
+- things: [a loft hatch, a loft ladder]
+  needs: "get into the attic | reach the roof space | go up to the loft | check the rafters | fetch something from the attic | inspect the insulation"
+- things: [a patio table, a balcony, a garden chair]
+  needs: "have breakfast outside | dine outdoors | take my tea in the open air | eat al fresco | host a summer supper | sit outside with a drink"
+- things: [a barbecue grill]
+  needs: "grill burgers | cook outdoors | have a cookout | char some corn | barbecue sausages | cook over charcoal"
+- things: [a kitchen island, a bar stool]
+  needs: "eat away from the dining table | perch with a snack | have a quick breakfast | sit near the cook | eat at the counter | sit up high"
+- things: [a webcam, a conference phone]
+  needs: "start a video conference | dial in remote colleagues | be seen on a call | set up a hybrid meeting | let the remote team hear us | stream the meeting"
+- things: [a box of crayons, a sketchbook, a marker]
+  needs: "draw a picture | do some colouring | sketch a portrait | something to draw with | make some art | illustrate a card"
+- things: [a hole punch]
+  needs: "punch holes in paper | get pages ready for a binder | perforate a sheet | make holes for filing | put a hole in a tag | prepare handouts for a folder"
+- things: [a calendar]
+  needs: "check the date | see what day it is | look at the month ahead | mark a birthday | count the days to a deadline | see which weekday the tenth is"

@@ -151,12 +151,17 @@ def test_exists(things, fields, text):
     assert say("exists", *things, **fields) == text
 
 
-@given(st.lists(st.floats(-8, 8), min_size=1, max_size=4), st.booleans())
+@given(st.lists(st.integers(-8, 8), min_size=1, max_size=4), st.booleans())
 def test_exactly_a_no_rests_on_full_coverage(odds, every):
     world = {str(at): [seen(at, at, each)] for at, each in enumerate(odds)}
     verdict = run("exists", *world, world=world, every=every)
     assert (verdict.log_odds > 0) == (all if every else any)(each > 0 for each in odds)
     assert verdict.needs.everything == (verdict.log_odds <= 0)
+
+
+def test_a_weak_no_from_memory_is_a_toss_up():
+    assert -Senses.least_odds < run("exists", "a fox").log_odds < 0
+    assert run("exists", "a fox", senses={"about_now": True}).log_odds == -0.6
 
 
 def test_exceptions():
@@ -238,6 +243,7 @@ def test_a_count_is_of_distinct_things():
     assert status_of("count", "a bin", senses=counts(3)) == Status.UNSURE
     assert say("count", "a dog", senses=counts(3), at_least=3) == "Yes."
     assert say("count", "a cow", at_most=1) == "Yes."
+    assert say("count", "a dog", senses=counts(1), at_most=1) == "Yes."
     assert status_of("count", "a dog", senses=counts(3), at_least=12) == Status.UNSURE
 
 

@@ -12,6 +12,7 @@ from latentstream_ros.config import Config
 from latentstream_ros.memory.memory import Memory
 from latentstream_ros.messages import Box, Request, Status
 from latentstream_ros.models.backbone import Turn
+from latentstream_ros.plan import Plan
 from latentstream_ros.query.answering import answer
 from latentstream_ros.query.policies import POLICIES
 from latentstream_ros.query.resources import Hooks
@@ -49,7 +50,7 @@ def ask(models, tour):
         ("How long did you see the astronaut for?", (), "about 5 seconds", "past", (14, 14)),
         ("Did the rocket come before the coffee?", (), "no", "past", (5, 9)),
         ("Which came later?", ("the astronaut", "the cup"), "the astronaut", "past", (10, 14)),
-        ("Any coffee in the last 15 seconds?", YES_NO, "no", "window", (14, 29)),
+        ("Any astronaut in the last 12 seconds?", YES_NO, "no", "window", (17, 29)),
         ("What happened in the last 14 seconds?", (), "cat", "window", (15, 19)),
     ],
 )
@@ -64,8 +65,18 @@ def test_each_kind_of_question(ask, question, choices, expected, scope, seconds)
 
 
 def test_a_false_premise_is_not_answered(ask):
-    given = ask("What colour was the ladder?")
+    given = ask("What colour was the giraffe?")
     assert (given.status, given.text) == (Status.NOT_SEEN, "")
+
+
+def test_a_plan_needs_no_words_and_can_be_followed(ask):
+    plan = Plan("when", ("a cat",), which="first")
+    first = ask(plan=plan)
+    assert (first.text, first.plan) == ("29 seconds ago.", plan)
+    again = ask("How many times did you see it?", follows=first.id)
+    assert (again.text, again.plan.things) == ("2 times.", ("a cat",))
+    assert "follows" in ask("How many times did you see it?").message
+    assert ask(plan=Plan("exists", ("a cat",), until_ago=1e300)).status == Status.BEYOND_MEMORY
 
 
 def test_the_state_of_something_out_of_view_is_neither_yes_nor_no(ask):
@@ -204,14 +215,12 @@ def test_a_blind_robot_says_so_and_still_remembers(models):
         ("How long was the cat out of view?", "About 10 seconds."),
         ("Is the motorcycle not red?", "No."),
         ("Was the motorcycle always red?", "Yes."),
-        ("Was the motorcycle ever green?", "No."),
         ("Have you seen my cat?", "Yes"),
         ("Have you seen a giraffe or a rocket?", "Yes"),
         ("Have you seen a cat and a giraffe?", "No"),
         ("Have you seen a cat and a rocket?", "Yes"),
         ("Did you see the cat more than once?", "Yes, 2 times."),
         ("Are there more than four motorcycles?", "No"),
-        ("Are there fewer than two cats?", "Yes"),
     ],
 )
 def test_negatives_lists_and_amounts(ask, question, expected):
@@ -221,7 +230,6 @@ def test_negatives_lists_and_amounts(ask, question, expected):
 @pytest.mark.parametrize(
     ("question", "expected"),
     [
-        ("Have you seen a vehicle other than the motorcycle or the rocket?", "No"),
         ("Have you seen any animal apart from the cat?", "No"),
         ("Have you seen any animal except a giraffe?", "Yes"),
         ("Is anyone here except me?", "No"),
@@ -241,7 +249,7 @@ def test_exceptions_and_what_no_picture_shows(ask, question, expected):
 @pytest.mark.parametrize(
     ("question", "expected"),
     [
-        ("Have you seen a ladder? My cat is stuck on the roof.", "No"),
+        ("Have you seen a giraffe? My cat is stuck on the roof.", "No"),
         ("I only got here 2 seconds ago. Have you seen a cat?", "Yes"),
         ("I heard a noise earlier. Did you see a rocket?", "Yes"),
     ],

@@ -18,6 +18,7 @@ from latentstream_ros.query.seeing.colour import in_colour
 from latentstream_ros.query.seeing.names import frames_at, name_for
 from latentstream_ros.query.seeing.search import ABSENT, CLEAR_AT_A_GLANCE, Search
 from latentstream_ros.query.seeing.stretches import LOOKALIKE
+from latentstream_ros.query.seeing.writing import is_any_writing
 
 _MAY_BE_ABOUT_NOW = ("exists", "verify", "describe", "read", "count")
 _STILL_IN_THE_ROOM = 3 * SECOND
@@ -52,7 +53,7 @@ def _stays(inquiry: Inquiry, plan: Plan) -> bool:
         return inquiry.scope == "now"
     if plan.op not in _MAY_BE_ABOUT_NOW or plan.occasions or plan.lacking:
         return False
-    if plan.scope or not plan.things:
+    if plan.scope or not plan.things or (plan.op == "read" and is_any_writing(plan.things[0])):
         return plan.scope != "past"
     try:
         here = Search(inquiry, plan.things[0], _in_view(inquiry)).best.log_odds

@@ -10,7 +10,7 @@ from latentstream_ros.query.seeing.search import Search
 from latentstream_ros.query.seeing.sighting import Sighting
 
 _MOST_CHECKED = 3
-_MISSED = 0.7
+_WEAK_NO = -1.1
 
 
 @dataclass(frozen=True)
@@ -57,12 +57,13 @@ def require_seen(senses: Senses, thing: str, sighting: Sighting, *, sets_off: bo
     """
     if senses.forced or any(choice.meaning not in ("yes", "no") for choice in senses.choices):
         return
-    if without_false_sureness(sighting.log_odds) <= -senses.least_odds:
+    if without_false_sureness(sighting.log_odds, senses) <= -senses.least_odds:
         raise not_seen(thing, "in view" if senses.about_now else "in memory")
     if sighting.log_odds < (senses.least_odds if sets_off else -senses.least_odds):
         raise unsure(f"it is a toss-up whether {thing!r} was seen")
 
 
-def without_false_sureness(log_odds: float) -> float:
-    """A weak no is wrong as often as it is right, since small things are easily missed."""
-    return min(log_odds + _MISSED, log_odds / 100) if log_odds < 0 else log_odds
+def without_false_sureness(log_odds: float, senses: Senses) -> float:
+    """A weak no from a search of the memory is wrong as often as right, so it is a toss-up."""
+    is_weak = _WEAK_NO < log_odds < 0 and not senses.about_now
+    return log_odds / 4 if is_weak else log_odds

@@ -27,7 +27,7 @@ def exists(plan: Plan, senses: Senses) -> Verdict:
     return Verdict(
         _detail(plan, senses, sighting.frame, found),
         frames=[sighting.frame],
-        log_odds=without_false_sureness(sighting.log_odds),
+        log_odds=sighting.log_odds,
         needs=Needs(everything=not found),
     )
 
@@ -55,7 +55,7 @@ def _look_for(thing: str, plan: Plan, senses: Senses) -> Sighting:
     sighting = senses.look_for(thing, lacking=plan.lacking).best
     if plan.without and sighting.log_odds > 0:
         return _without(thing, plan.without, sighting, senses)
-    return sighting
+    return replace(sighting, log_odds=without_false_sureness(sighting.log_odds, senses))
 
 
 def _other_than(thing: str, plan: Plan, senses: Senses) -> Sighting:

@@ -47,7 +47,7 @@ def answer(
     """
     policy = policy or POLICIES[config.query.policy]
     received = received or time.perf_counter()
-    inquiry = _open(request, policy, memory, models, config, hooks or Hooks())
+    inquiry = open_inquiry(request, policy, memory, models, config, hooks or Hooks())
     result = Answer(request.question, policy=config.query.policy)
     try:
         request.check()
@@ -69,7 +69,7 @@ def answer(
     return result
 
 
-def _open(
+def open_inquiry(
     request: Request, policy: Policy, memory: Memory, models: Models, config: Config, hooks: Hooks
 ) -> Inquiry:
     """Within the request's own limits."""

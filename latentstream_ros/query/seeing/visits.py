@@ -103,7 +103,7 @@ class Place:
         for _ in range(2 * _TRIES):
             if start == len(likeness):
                 break
-            least_like = start + int(likeness[start:].argmin())
+            least_like = len(likeness) - 1 - int(likeness[start:][::-1].argmin())
             if self._first_aligned([least_like]):
                 return start
             start = least_like + 1

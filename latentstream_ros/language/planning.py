@@ -66,13 +66,14 @@ class Labelled:
 def tidied(sentence: Labelled) -> Labelled:
     """A lone article is no thing. Nor, in a list of things to look for, is a setting."""
     spans: list[Span] = []
+    op = sentence.labels["op"]
     for span in sentence.spans:
         phrase = sentence.text[span.start : span.end]
         if span.kind == "thing" and split_determiner(f"{phrase} one")[1] == "one":
             continue
-        if spans and span.kind == spans[-1].kind == "thing" and sentence.labels["op"] == "exists":
+        if spans and span.kind == spans[-1].kind == "thing" and op != "order":
             gap = sentence.text[spans[-1].end : span.start]
-            if gap.isspace() or setting_of(f"{gap}{phrase}") == phrase:
+            if gap.isspace() or (op == "exists" and setting_of(gap + phrase) == phrase):
                 span = spans.pop()._replace(end=span.end)
         spans.append(span)
     return replace(sentence, spans=spans)

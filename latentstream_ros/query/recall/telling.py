@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 import torch
+from scipy.special import expit
 
 from latentstream_ros.language.phrases import normalise
 from latentstream_ros.memory.index import Floats
@@ -17,7 +18,7 @@ from latentstream_ros.query.seeing.search import Search
 from latentstream_ros.query.speech import agree, says_the_same
 
 _RULED_OUT = 20.0
-_GUESSING = 0.5
+_GUESSING, _HESITATING = 0.33, 0.5
 _SHOWN = 2.5
 
 
@@ -37,8 +38,8 @@ def description(inquiry: Inquiry, asked: Description) -> str:
         [inquiry.look(asked.frames)] if asked.of_scene else views_of(inquiry, asked.frames)
     )
     text = inquiry.vlm.say(first, framed)
-    if asked.about and not asked.of_scene and inquiry.vlm.fluency < _GUESSING:
-        _require_shown(inquiry, text, asked.frames)
+    if asked.about and not asked.of_scene and inquiry.may_decline:
+        _require_borne_out(inquiry, text, asked)
     for view in others:
         other = inquiry.vlm.say(view, framed, aloud=False)
         if not agree(text, other, asked.question):
@@ -48,11 +49,15 @@ def description(inquiry: Inquiry, asked: Description) -> str:
     return f"{text} {asked.note}".rstrip()
 
 
-def _require_shown(inquiry: Inquiry, reply: str, frames: Sequence[Frame]) -> None:
+def _require_borne_out(inquiry: Inquiry, reply: str, asked: Description) -> None:
     """A reply that the VLM hesitated over stands only if SigLIP sees it too."""
-    search = Search(inquiry, normalise(reply), inquiry.among(frames), with_vlm=False)
-    if inquiry.may_decline and search.best.log_odds < _SHOWN:
-        raise unsure(f"the model guesses {reply!r}, and nothing bears that out")
+    fluency = inquiry.vlm.fluency
+    if fluency * expit(asked.log_odds) < _GUESSING:
+        raise unsure(f"the model only guesses {reply!r}")
+    if fluency < _HESITATING:
+        search = Search(inquiry, normalise(reply), inquiry.among(asked.frames), with_vlm=False)
+        if search.best.log_odds < _SHOWN:
+            raise unsure(f"the model says {reply!r}, but nothing bears that out")
 
 
 def captions(inquiry: Inquiry, asked: Captions) -> str:

@@ -7,7 +7,12 @@ from dataclasses import replace
 from latentstream_ros.language.phrases import head_of, setting_of
 from latentstream_ros.memory.store import Frame
 from latentstream_ros.plan import Plan
-from latentstream_ros.query.recall.operators.premises import Meant, meant, require_seen
+from latentstream_ros.query.recall.operators.premises import (
+    Meant,
+    meant,
+    require_seen,
+    without_false_sureness,
+)
 from latentstream_ros.query.recall.results import (
     OVERVIEW,
     Description,
@@ -60,7 +65,8 @@ def verify(plan: Plan, senses: Senses) -> Verdict:
     sign = -1 if plan.lacking else 1
     odds = [sign * senses.believe([frame], plan.text) for frame in frames]
     needs = Needs(everything=True) if max(odds) <= 0 else found.needs
-    return Verdict(frames=[frames[odds.index(max(odds))]], log_odds=max(odds), needs=needs)
+    shown, best = frames[odds.index(max(odds))], without_false_sureness(max(odds), senses)
+    return Verdict(frames=[shown], log_odds=best, needs=needs)
 
 
 def read(plan: Plan, senses: Senses) -> Result:

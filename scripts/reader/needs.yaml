@@ -144,7 +144,7 @@
 - things: [a paper shredder]
   needs: "destroy confidential papers | shred documents | get rid of bank statements | dispose of private letters | make this printout unreadable | destroy an old credit card"
 - things: [a power outlet, a phone charger, a power strip]
-  needs: "charge my phone | my phone is almost dead | plug in my laptop | somewhere to plug in | my tablet is on two percent | get some power | top up my headphones | plug in a lamp | charge my laptop | charge my computer | my laptop is about to die | power my PC | plug in a charger"
+  needs: "plug it in | charge it | my laptop's battery is flat | charge my phone | my phone is almost dead | plug in my laptop | somewhere to plug in | my tablet is on two percent | get some power | top up my headphones | plug in a lamp | charge my laptop | charge my computer | my laptop is about to die | power my PC | plug in a charger"
 - things: [an extension cord, a power strip]
   needs: "my cable doesn't reach | plug in several things at once | get power across the room | run electricity outside | I've run out of sockets | something to extend this lead"
 - things: [an electric vehicle charger]

@@ -101,6 +101,7 @@ OTHERS = [
     ("What colour was it?", "describe", ("it",), PAST),
     ("This is the kitchen", "name", (), {"place": "the kitchen"}),
     ("The window is broken.", "unsupported", (), {}),
+    ("I left the oven on", "unsupported", (), {}),
 ]
 
 

@@ -99,15 +99,18 @@ class Place:
 
     def _stay_began(self) -> int:
         """After the last view that does not align. Someone in front of the camera is no move."""
-        start, likeness = 0, self._likeness
+        start = 0
         for _ in range(2 * _TRIES):
-            if start == len(likeness):
+            if not len(likeness := self._likeness[start:]):
                 break
-            least_like = len(likeness) - 1 - int(likeness[start:][::-1].argmin())
-            if self._first_aligned([least_like]):
+            # The latest of the less alike half of the range, and then the least alike of all.
+            unlike = np.flatnonzero(likeness <= (likeness.min() + likeness.max()) / 2)
+            suspects = dict.fromkeys([start + int(unlike[-1]), start + int(likeness.argmin())])
+            elsewhere = next((at for at in suspects if not self._first_aligned([at])), None)
+            if elsewhere is None:
                 return start
-            start = least_like + 1
-        return len(likeness)
+            start = elsewhere + 1
+        return len(self._likeness)
 
     def _candidates(self) -> Indices:
         """The likest views from before the robot last saw something else, the latest first."""

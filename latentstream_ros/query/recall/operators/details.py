@@ -118,7 +118,7 @@ def _frames_without_subject(plan: Plan, senses: Senses) -> tuple[list[Frame], Ne
 
 
 def _among_choices(plan: Plan, senses: Senses) -> Description:
-    thing = plan.things[0]
+    thing = " with ".join(plan.things)
     search, frames = senses.look_for(thing), senses.best_for_choices(thing)
     sighting = senses.look_for(thing, frames).best
     odds = max(float(search.priors.max()), sighting.log_odds) - search.bar

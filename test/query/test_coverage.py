@@ -173,6 +173,14 @@ def test_held_frames_are_known_from_the_first_one_sent_again_or_turned_away(quic
     assert robot.ask("Have you seen a cat?").text == "No."
 
 
+def test_a_forced_choice_is_given_whatever_the_wording(quick):
+    question = "Can you hear a cat?"
+    for toss_up, status in ((0.6, Status.UNSURE), (0.5, Status.OK)):
+        robot = Robot(quick, toss_up=toss_up)
+        robot.see(CAT)
+        assert robot.ask(question, YES_NO).status == status
+
+
 def test_what_came_next_is_not_known_across_a_gap(quick):
     robot, question = Robot(quick), "What did you see right after the cat?"
     robot.see(CAT, 3)

@@ -1,8 +1,10 @@
 """The first step: the request's plan, or the one that its text is read as, and its window."""
 
+import contextlib
 from dataclasses import replace
 
 from latentstream_ros.clock import nanoseconds
+from latentstream_ros.errors import InputError
 from latentstream_ros.memory.subjects import Subject
 from latentstream_ros.plan import EARLIER, Plan
 from latentstream_ros.query.finding import Finding
@@ -19,6 +21,8 @@ def read(inquiry: Inquiry) -> Inquiry:
         today = inquiry.memory.date_of(inquiry.snapshot.now)
         reading = reader.read(request.question, request.choices, today)
         plan, doubt = reading.plan, reading.doubt
+        if request.choices and not inquiry.may_decline:
+            plan, doubt = _forced(plan, request.question), ""
     if inquiry.scope or request.scope:
         # The request's own limits override the wording.
         plan = replace(plan, scope=request.scope or "past", since_ago=0, until_ago=0, opening=0)
@@ -32,6 +36,16 @@ def keep_for_follow_ups(inquiry: Inquiry, answer_id: str, finding: Finding) -> N
     assert inquiry.plan
     shown = finding.frames[0].id if finding.frames else None
     inquiry.memory.subjects.keep(answer_id, Subject(inquiry.plan.things, shown))
+
+
+def _forced(plan: Plan, question: str) -> Plan:
+    """For a caller who forces a choice. What no other operator would answer is left to the VLM."""
+    with contextlib.suppress(InputError):
+        plan.check()
+        if plan.op not in ("unsupported", "read") and plan.things != (EARLIER,):
+            return plan
+    things = () if plan.things == (EARLIER,) else plan.things[:1]
+    return Plan("describe", things, scope=plan.scope, text=question)
 
 
 def _following_up(inquiry: Inquiry, plan: Plan) -> Inquiry:

@@ -13,6 +13,7 @@ from latentstream_ros.plan import Plan
 from latentstream_ros.query import wrws
 from latentstream_ros.query.freshness import current_frames
 from latentstream_ros.query.inquiry import Inquiry
+from latentstream_ros.query.plan_summary import in_brief
 from latentstream_ros.query.recall.results import not_seen, out_of_view
 from latentstream_ros.query.seeing.colour import in_colour
 from latentstream_ros.query.seeing.names import frames_at, name_for
@@ -40,11 +41,7 @@ def _require_understood(inquiry: Inquiry, plan: Plan) -> None:
     if plan.op == "unsupported":
         raise UnansweredError(Status.UNSURE, "that is no question that a camera can answer")
     if inquiry.doubt:
-        # A caller who forces a choice gets one, if the plan can be run at all.
-        if inquiry.may_decline or not inquiry.request.choices:
-            read_as = " ".join([plan.op, *map(repr, plan.things)])
-            raise UnansweredError(Status.UNSURE, f"{inquiry.doubt}; it was read as {read_as}")
-        plan.check()
+        raise UnansweredError(Status.UNSURE, f"{inquiry.doubt}; it was read as: {in_brief(plan)}")
 
 
 def _stays(inquiry: Inquiry, plan: Plan) -> bool:
@@ -64,6 +61,8 @@ def _stays(inquiry: Inquiry, plan: Plan) -> bool:
     past = Search(inquiry, plan.things[0])
     if here < inquiry.least_odds:
         return bool(inquiry.request.choices) and past.best.log_odds < inquiry.least_odds
+    if past.best.last.id in _in_view(inquiry).ids:
+        return True  # The best sighting is still going on.
     # With two candidates, an alpha of a half or more would always choose the newer.
     relevance = softmax([past.best.log_odds + past.bar, here])
     return bool(wrws.fuse(relevance, past.uncertainty / 2).argmax())

@@ -6,7 +6,7 @@ import numpy as np
 import torch
 from scipy.special import expit
 
-from latentstream_ros.language.phrases import normalise
+from latentstream_ros.language.phrases import head_of, normalise, qualified
 from latentstream_ros.memory.index import Floats
 from latentstream_ros.memory.store import Frame
 from latentstream_ros.query.conversation import View
@@ -15,6 +15,7 @@ from latentstream_ros.query.recall.phrasing import Choice, ago
 from latentstream_ros.query.recall.results import Captions, Changes, Description, unsure
 from latentstream_ros.query.seeing.boxes import close_up_round
 from latentstream_ros.query.seeing.search import Search
+from latentstream_ros.query.seeing.vocabulary import is_quality
 from latentstream_ros.query.speech import agree, says_the_same
 
 _RULED_OUT = 20.0
@@ -55,7 +56,9 @@ def _require_borne_out(inquiry: Inquiry, reply: str, asked: Description) -> None
     if fluency * expit(asked.log_odds) < _GUESSING:
         raise unsure(f"the model only guesses {reply!r}")
     if fluency < _HESITATING:
-        search = Search(inquiry, normalise(reply), inquiry.among(asked.frames), with_vlm=False)
+        claim = normalise(reply)
+        claim = qualified(head_of(asked.about), claim) if is_quality(claim) else claim
+        search = Search(inquiry, claim, inquiry.among(asked.frames), with_vlm=False)
         if search.best.log_odds < _SHOWN:
             raise unsure(f"the model says {reply!r}, but nothing bears that out")
 

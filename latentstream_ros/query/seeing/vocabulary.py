@@ -61,7 +61,7 @@ def turns_on_colour(text: str) -> bool:
 
 def is_quality(word: str) -> bool:
     """A colour or a state, which SigLIP tends to overlook if the thing itself is there."""
-    return bool(_STATE.fullmatch(word)) or turns_on_colour(word)
+    return bool(_STATE.fullmatch(word) or _COLOUR.fullmatch(word))
 
 
 def is_description(phrase: str) -> bool:

@@ -82,8 +82,9 @@ class Synthetic:
 
 def _three_novel_and_the_newest(inquiry: Inquiry) -> Finding:
     """Pays for the search, whose result means nothing on synthetic frames, and sets it aside."""
-    wrws.select(inquiry.cosines(inquiry.encoder.embed_texts([QUESTION])[0]), 4)
-    frames = inquiry.frames(inquiry.history[[-3 * NOVEL_EVERY, -2 * NOVEL_EVERY, -NOVEL_EVERY, -1]])
+    history = inquiry.snapshot.history
+    wrws.select(history.cosines(inquiry.encoder.embed_texts([QUESTION])[0]), 4)
+    frames = inquiry.frames(history[[-3 * NOVEL_EVERY, -2 * NOVEL_EVERY, -NOVEL_EVERY, -1]])
     return inquiry.decode(inquiry.look(frames), inquiry.request.question, frames)
 
 

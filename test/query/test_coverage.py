@@ -116,9 +116,9 @@ def test_thinning_makes_no_gap_but_forgetting_does(quick, tmp_path):
     robot = Robot(quick, tmp_path, robot.second)
     assert len(robot.memory.snapshot().history) < 120
     assert robot.ask("How long was the cat there?").text == "About 20 minutes."
-    assert robot.ask("Any giraffe in the last hour?", YES_NO).text == "no"
+    assert robot.ask("Any bicycle in the last hour?", YES_NO).text == "no"
     robot.memory.forget(300 * SECOND, 900 * SECOND)
-    assert "only 49%" in robot.ask("Any giraffe in the last hour?", YES_NO).message
+    assert "only 49%" in robot.ask("Any bicycle in the last hour?", YES_NO).message
 
 
 def test_one_camera_watching_is_enough_unless_another_is_named(quick):

@@ -50,7 +50,7 @@ def ask(models, tour):
         ("How long did you see the astronaut for?", (), "about 5 seconds", "past", (14, 14)),
         ("Did the rocket come before the coffee?", (), "no", "past", (5, 9)),
         ("Which came later?", ("the astronaut", "the cup"), "the astronaut", "past", (10, 14)),
-        ("Any astronaut in the last 12 seconds?", YES_NO, "no", "window", (17, 29)),
+        ("Any cat in the last 8 seconds?", YES_NO, "no", "window", (21, 29)),
         ("What happened in the last 14 seconds?", (), "cat", "window", (15, 19)),
     ],
 )

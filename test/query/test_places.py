@@ -88,7 +88,8 @@ def test_a_visit_by_pose_needs_a_time_away():
         (keyframe,) = Walk().keyframes([second])
         return replace(keyframe, pose=replace(keyframe.pose, position=(x, 0, 0)), viewpoint=None)
 
-    robot = Robot([at(1, 0), at(2, 1.5), at(3, 0.1)])
+    unlocalised = replace(at(0, 0), pose=None)
+    robot = Robot([unlocalised, at(1, 0), at(2, 1.5), at(3, 0.1)])
     assert earlier_visit(robot.inquiry, robot.frames[-1]).frame is None
     robot.see([at(4, 5), at(5, 0.2)])
     assert earlier_visit(robot.inquiry, robot.frames[-1]).frame.time == 3 * SECOND
@@ -109,6 +110,7 @@ def test_each_frame_belongs_to_the_nearest_named_place():
     hall = names.name_for(robot.inquiry, "hall")
     assert (names.frames_at(robot.inquiry, hall).times // SECOND).tolist() == [0, 1]
     assert names.place_of(robot.inquiry, robot.frames[2]) == "Lab 2"
+    assert spots.goal_for(robot.inquiry, names.frame_of(robot.inquiry, "hall")) == hall.pose
 
 
 def test_a_second_eye_has_parallax_and_an_added_thing_has_none():

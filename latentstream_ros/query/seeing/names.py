@@ -32,7 +32,7 @@ def learn(inquiry: Inquiry, name: str, kind: Literal["place", "thing"]) -> Frame
         view = inquiry.look_closely(crop(frame.picture(), _MIDDLE), [frame])
         question = "What is the main object in this image? Name it in a few words."
         description = inquiry.vlm.say(view, question, share=0.25, aloud=False).strip(" .").lower()
-        inquiry.vlm.first_token = None
+        inquiry.vlm.first_token = None  # That was no part of the answer, which is still to come.
     position = frame.spot.position if frame.spot else None
     inquiry.memory.names.add(Name(name, kind, frame.id, frame.pose, position, description))
     return frame

@@ -77,8 +77,8 @@ def goal_for(inquiry: Inquiry, frame: Frame) -> Pose | None:
     pose, spot = frame.pose, frame.spot
     if not (pose and is_navigable(inquiry, pose)):
         return None
-    if not spot:
-        return pose
+    if not (spot and frame.box):
+        return pose  # There is no one thing to face, as at a named place.
     history = mapped(inquiry, inquiry.snapshot.history)
     turns = np.abs(_bearings(np.column_stack([history.places, history.headings]), spot.position))
     distances = np.hypot(*(history.places - spot.position[:2]).T)
@@ -95,7 +95,7 @@ def goal_for(inquiry: Inquiry, frame: Frame) -> Pose | None:
 def later_views(inquiry: Inquiry, sighting: Sighting) -> list[Frame]:
     """The newest few frames after the sighting that show its spot, from no further away."""
     spot, viewpoint = sighting.frame.spot, sighting.frame.viewpoint
-    if not (spot and viewpoint):
+    if not (spot and viewpoint and sighting.frame.box):
         return []
     later = mapped(inquiry, inquiry.history).between(sighting.last.time + 1, None)
     reach = math.dist(viewpoint.origin[:2], spot.position[:2]) + spot.uncertainty

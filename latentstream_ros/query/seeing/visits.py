@@ -7,7 +7,7 @@ import numpy as np
 from torch.nn.functional import normalize
 
 from latentstream_ros.clock import SECOND
-from latentstream_ros.memory.index import Floats, History, Indices
+from latentstream_ros.memory.index import Floats, Indices
 from latentstream_ros.memory.store import Frame
 from latentstream_ros.query.inquiry import Inquiry
 from latentstream_ros.query.seeing.differences import overlay
@@ -39,9 +39,10 @@ def earlier_visit(inquiry: Inquiry, now: Frame) -> Visit:
     place = Place(inquiry, now)
     if now.time > inquiry.window.until and (found := place.arrival()):
         return Visit(found[0], _SURE)
-    if place.has_poses:
-        visits = place.visits_by_pose()
-        return Visit(inquiry.frames(visits[:1])[0], _SURE) if len(visits) else Visit(None, -_SURE)
+    if len(visits := place.visits_by_pose()):
+        return Visit(inquiry.frames(place.history[visits[:1]])[0], _SURE)
+    if place.always_posed:
+        return Visit(None, -_SURE)
     if found := place.last_visit():
         return Visit(found[0], _SURE)
     return Visit(None, 0.0 if place.has_lookalike else _UNALIGNED)
@@ -58,11 +59,12 @@ class Place:
         """With `just`, the present stay counts as having begun a moment ago."""
         self._inquiry, self._picture = inquiry, now.picture()
         self._own = inquiry.snapshot.history.of_camera(now.camera).between(None, now.time)
-        self._history = history = self._own[:-1]
+        self.history = history = self._own[:-1]
         self._allowed = np.isin(history.ids, inquiry.history.ids)
         self._likeness = history.cosines(self._own[-1:].vectors()[0])
         self._posed = np.isin(history.ids, mapped(inquiry, history).ids)
-        self.has_poses = is_navigable(inquiry, now.pose) and bool(self._posed.all())
+        self._posed &= is_navigable(inquiry, now.pose)
+        self.always_posed = bool(self._posed.all())
         self.has_lookalike = False
         self._arrival = self._stay_began()
         if just:
@@ -71,31 +73,31 @@ class Place:
 
     def shows(self, frame: Frame) -> bool:
         """Whether an earlier frame is of this place."""
-        at = np.flatnonzero(self._history.ids == frame.id)
+        at = np.flatnonzero(self.history.ids == frame.id)
         return bool(len(at) and (at[0] >= self._arrival or self._first_aligned(at)))
 
     def arrival(self) -> Aligned | None:
         """The earliest view of the present stay."""
         stay = self._arrival + np.flatnonzero(self._allowed[self._arrival :])
-        stay = stay[np.sort(np.unique(self._history.events[stay], return_index=True)[1])]
+        stay = stay[np.sort(np.unique(self.history.events[stay], return_index=True)[1])]
         return self._first_aligned(stay[:: max(1, len(stay) // _TRIES)])
 
     def last_visit(self) -> Aligned | None:
         """The latest view from before the present stay."""
-        if self.has_poses:
-            ids = self.visits_by_pose().ids[:_TRIES]
-            return self._first_aligned(np.flatnonzero(self._history.ids == each)[0] for each in ids)
+        if len(visits := self.visits_by_pose()) or self.always_posed:
+            return self._first_aligned(visits[:_TRIES])
         return self._first_aligned(self._candidates())
 
-    def visits_by_pose(self) -> History:
+    def visits_by_pose(self) -> Indices:
         """The frames of the latest earlier visit, the likest in gaze first."""
-        offsets = self._history.gazes - self._own.gazes[-1]
+        offsets = self.history.gazes - self._own.gazes[-1]
         metres, turns = np.hypot(*offsets.T[:2]), np.abs(np.angle(np.exp(1j * offsets[:, 2])))
+        metres[~self._posed] = np.nan  # Without a pose, a frame is neither here nor away.
         away = np.flatnonzero(metres > _AWAY)
         here = np.flatnonzero(((metres < _HERE) & self._allowed)[: away.max(initial=0)])
         if len(here):
             here = here[here > away[away < here[-1]].max(initial=-1)]
-        return self._history[here[np.argsort((metres + turns)[here])]]
+        return np.asarray(here[np.argsort((metres + turns)[here])])
 
     def _stay_began(self) -> int:
         """After the last view that does not align. Someone in front of the camera is no move."""
@@ -114,7 +116,7 @@ class Place:
 
     def _candidates(self) -> Indices:
         """The likest views from before the robot last saw something else, the latest first."""
-        history, likeness = self._history, self._likeness
+        history, likeness = self.history, self._likeness
         before = self._arrival
         if before:
             before = min(before, int(np.flatnonzero(likeness <= np.median(likeness))[-1]))
@@ -144,7 +146,7 @@ class Place:
     def _first_aligned(self, candidates: Iterable[int]) -> Aligned | None:
         for at in candidates:
             self._inquiry.hooks.checkpoint()
-            frame = self._inquiry.frames(self._history[[at]])[0]
+            frame = self._inquiry.frames(self.history[[at]])[0]
             if (homography := overlay(frame.picture(), self._picture)) is not None:
                 return frame, homography
         return None

@@ -33,6 +33,11 @@ def bare(phrase: str) -> str:
     return split_determiner(normalise(phrase))[1].removesuffix("s")
 
 
+def without_dangling_end(phrase: str) -> str:
+    """Of "a cup in", which is cut from "a cup in view", the cup."""
+    return re.sub(r" (?:in|of|to|at|by|from|with|near|between)$", "", phrase)
+
+
 def qualified(thing: str, quality: str) -> str:
     """Of "the gate" and "open", "the open gate". A longer quality comes after."""
     determiner, rest = split_determiner(thing)

@@ -8,7 +8,12 @@ from datetime import datetime
 from latentstream_ros.language.durations import find_count, find_duration
 from latentstream_ros.language.labels import Span
 from latentstream_ros.language.periods import find_period
-from latentstream_ros.language.phrases import qualified, setting_of, split_determiner
+from latentstream_ros.language.phrases import (
+    qualified,
+    setting_of,
+    split_determiner,
+    without_dangling_end,
+)
 from latentstream_ros.plan import EARLIER, Plan
 
 _UNSAID = {"person": ("a person",), "occupants": ("a person", "a vehicle"), "it": (EARLIER,)}
@@ -81,7 +86,8 @@ def tidied(sentence: Labelled) -> Labelled:
 
 def plan_of(sentence: Labelled) -> Plan:
     labels = sentence.labels
-    things = sentence.phrases("thing") or _UNSAID.get(labels["subject"], ())
+    things = tuple(map(without_dangling_end, sentence.phrases("thing")))
+    things = things or _UNSAID.get(labels["subject"], ())
     if labels["op"] not in ("verify", "describe") and (qualities := sentence.phrases("quality")):
         things = tuple(qualified(thing, " ".join(qualities)) for thing in things)
     texts = {

@@ -92,6 +92,7 @@ OTHERS = [
     ("Which turned up earlier, the owl or the red sledge?", "order", ("owl", "red sledge"), {}),
     ("Has anything been taken since your last visit?", "compare", (), {"baseline": "visit"}),
     ("Have you seen a 30 minute parking sign?", "exists", ("30 minute parking sign",), {}),
+    ("Is there a cup in view?", "exists", ("cup",), NOW),
     ("Take me to the kitchen", "locate", ("kitchen",), {"text": ""}),
     ("can you tell me where the sink is", "locate", ("sink",), {}),
     ("Take me to the nearest bin", "locate", ("bin",), {"which": "nearest"}),

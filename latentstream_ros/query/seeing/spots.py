@@ -17,9 +17,11 @@ from latentstream_ros.query.seeing.sighting import Sighting
 
 GONE = -3.0
 """Log-odds below which a thing is not at a spot that is plainly in view."""
-_MIDDLE = np.stack(np.meshgrid(*[np.linspace(0.3, 0.7, 5)] * 2), -1).reshape(-1, 2)
+_MIDDLE = np.stack(np.meshgrid(*[np.linspace(0.25, 0.75, 7)] * 2), -1).reshape(-1, 2)
 """Points over the middle of a box, which is the part least likely to be background."""
 _ERROR, _ERROR_PER_METRE = 0.15, 0.05
+_FOREGROUND, _THICKNESS = 0.2, 0.6
+"""A thing covers at least that share of those points, and is up to that many metres deep."""
 _LEAST_PARALLAX = math.radians(10)
 _FACING = math.radians(25)
 _GOOD_DISTANCE = 1.0
@@ -138,7 +140,9 @@ def _spot_by_depth(frame: Frame) -> Spot | None:
     points = points[np.isfinite(points).all(1)]
     if len(points) < len(_MIDDLE) / 4:
         return None
-    position = np.median(points, 0)
+    # A thing stands in front of its background, which may fill most of a loose box.
+    ranges = np.linalg.norm(points - frame.viewpoint.origin, axis=1)
+    position = np.median(points[ranges <= np.quantile(ranges, _FOREGROUND) + _THICKNESS], 0)
     distance = math.dist(position, frame.viewpoint.origin)
     return _spot(frame, position, _ERROR + _ERROR_PER_METRE * distance)
 
